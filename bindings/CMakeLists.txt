@@ -1,0 +1,11 @@
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(_riemetric NB_SUPPRESS_WARNINGS ${binding_sources})
+target_include_directories(_riemetric PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(_riemetric PRIVATE riemetric)
+nanobind_add_stub(_riemetric_stub MODULE _riemetric OUTPUT _riemetric.pyi
+                  PYTHON_PATH $<TARGET_FILE_DIR:_riemetric> DEPENDS _riemetric)
+
+install(TARGETS _riemetric LIBRARY DESTINATION riemetric)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_riemetric.pyi DESTINATION riemetric)

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <chrono>
+
+#include "casters.hpp"
+#include "riemetric/core/parallel.hpp"
+#include "riemetric/core/record.hpp"
+
+namespace riemetric::bindings {
+
+using namespace nb::literals;
+
+void bind_core(nb::module_& module);
+void bind_lapack(nb::module_& module);
+void bind_linalg(nb::module_& module);
+void bind_descriptors(nb::module_& module);
+void bind_learning(nb::module_& module);
+void bind_evaluation(nb::module_& module);
+
+/// Releases the GIL for a computation, and lets Ctrl-C cancel it.
+class Computing {
+  using Clock = std::chrono::steady_clock;
+
+  void check_signals() {
+    if (Clock::now() - checked_ < std::chrono::milliseconds(50)) return;
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    checked_ = Clock::now();
+  }
+
+  Clock::time_point checked_ = Clock::now();
+  InterruptScope interrupts_{[this] { check_signals(); }};
+  nb::gil_scoped_release released_;
+};
+
+/// Defines a function that computes.
+template <class Function, class... Extras>
+void define(nb::module_& module, const char* name, Function function, const Extras&... extras) {
+  module.def(name, std::move(function), extras..., nb::call_guard<Computing>());
+}
+
+template <Record Type>
+Type with_fields(Type record, const nb::dict& values) {
+  std::size_t used = 0;
+  for_each_field<Type>([&](const std::string& name, auto get) {
+    if (!values.contains(name.c_str())) return;
+    ++used;
+    const nb::object value = values[name.c_str()];
+    try {
+      get(record) = nb::cast<std::remove_reference_t<decltype(get(record))>>(value);
+    } catch (const nb::cast_error&) {
+      fail(name, " cannot be ", nb::repr(value).c_str(), "; check its type");
+    }
+  });
+  if (used != values.size()) fail("unknown field; the fields are ", Type::kFieldNames);
+  return record;
+}
+
+/// An immutable class that is built from keywords, has a property for each field, and pickles.
+template <Record Type>
+nb::class_<Type> bind_record(nb::module_& module, const char* name) {
+  nb::class_<Type> record(module, name);
+  for_each_field<Type>([&](const std::string& field, auto get) {
+    record.def_prop_ro(field.c_str(), [get](const Type& self) -> auto& { return get(self); });
+  });
+  record.def("__init__", [](Type* self, const nb::kwargs& fields) {
+    new (self) Type(with_fields(Type{}, fields));
+  });
+  record.def("replace",
+             [](const Type& self, const nb::kwargs& fields) { return with_fields(self, fields); });
+  record.def("__setstate__", [](Type* self, const nb::dict& fields) {
+    new (self) Type(with_fields(Type{}, fields));
+  }, nb::sig("def __setstate__(self, fields: dict[str, object], /) -> None"));
+  record.def("__getstate__", [](nb::handle self) -> nb::object {
+    nb::dict fields;
+    for_each_field<Type>(
+        [&](const std::string& field, auto) { fields[field.c_str()] = self.attr(field.c_str()); });
+    return fields;
+  });
+  return record;
+}
+
+}  // namespace riemetric::bindings

@@ -1,0 +1,13 @@
+#include "binding.hpp"
+
+NB_MODULE(_riemetric, module) {
+  using namespace riemetric::bindings;
+  // Records that a program still holds at exit are not leaks.
+  nb::set_leak_warnings(false);
+  bind_core(module);
+  bind_lapack(module);
+  bind_linalg(module);
+  bind_descriptors(module);
+  bind_learning(module);
+  bind_evaluation(module);
+}

@@ -1,0 +1,44 @@
+// Hierarchical Gaussian descriptors (Matsukawa, Okabe, Suzuki and Sato, CVPR 2016, TPAMI 2020).
+//
+// Each pixel has a height, four oriented gradients and a colour. Each small patch is the Gaussian
+// of its pixels, embedded as an SPD matrix and flattened by the matrix logarithm. Each horizontal
+// strip is the Gaussian of its patches, flattened in the same way.
+//
+//   Matrix raw = describe(images, gog_preset("2016"));
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "riemetric/core/record.hpp"
+#include "riemetric/core/features.hpp"
+#include "riemetric/core/groups.hpp"
+#include "riemetric/descriptors/hierarchy_settings.hpp"
+#include "riemetric/descriptors/image.hpp"
+
+namespace riemetric {
+
+constexpr auto names_of(ColorSpace) { return std::array{"rgb", "lab", "hsv", "nrng"}; }
+
+struct HierarchicalOptions : HierarchySettings {
+  std::vector<ColorSpace> color_spaces{ColorSpace::rgb, ColorSpace::lab, ColorSpace::hsv,
+                                       ColorSpace::nrng};
+
+  RIEMETRIC_FIELDS(color_spaces, height, width, patch_size, strips, weight_patches, scale_normalization, patch_ridge, region_ridge, relative_ridges)
+};
+
+/// "2016" reproduces the authors' program. "2020" is the default HierarchicalOptions.
+HierarchicalOptions gog_preset(std::string_view name);
+
+/// The length that each colour space contributes, in order: 7567 or 4921 by default.
+Indices block_lengths(const HierarchicalOptions& options);
+
+/// Descriptors before normalisation, one row per image. Within a colour space, entry k of strip s
+/// is at k·strips + s. A row does not depend on the other images or on the thread count.
+Matrix describe(Images images, const HierarchicalOptions& options = {});
+
+/// The same, written to `descriptors`, which may be float32.
+void describe(Images images, const HierarchicalOptions& options, const FeatureSpan& descriptors);
+
+}  // namespace riemetric

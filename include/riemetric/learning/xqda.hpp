@@ -1,0 +1,54 @@
+// Cross-view quadratic discriminant analysis (Liao, Hu, Zhu and Li, CVPR 2015).
+//
+// Σ_I and Σ_E are the means of (x − y)(x − y)ᵀ over pairs from different cameras, with equal and
+// with different identities. XQDA keeps the directions V along which Σ_E exceeds Σ_I + λI, and
+// measures d(x, y) = (x − y)ᵀ V M Vᵀ (x − y) with M = (Vᵀ(Σ_I + λI)V)⁻¹ − (VᵀΣ_E V)⁻¹.
+//
+//   XqdaModel model = fit_xqda(features, identities, cameras);
+//   Matrix distances = pairwise_distance(model, queries, gallery);
+#pragma once
+
+#include <array>
+
+#include "riemetric/core/record.hpp"
+#include "riemetric/core/features.hpp"
+
+namespace riemetric {
+
+enum class XqdaSolver {
+  eigen,  ///< Σ_E v = θ (Σ_I + λI) v, as the paper states it. M is positive.
+  svd     ///< The left singular vectors of (Σ_I + λI)⁻¹ Σ_E, as the authors' program has it.
+};
+
+constexpr auto names_of(XqdaSolver) { return std::array{"eigen", "svd"}; }
+
+struct XqdaOptions {
+  XqdaSolver solver = XqdaSolver::eigen;
+  double regularization = 1e-3;  ///< λ. The default suits descriptors of about unit length.
+  Index max_dimension = 0;       ///< Keeps at most this many directions; 0 sets no limit.
+
+  RIEMETRIC_FIELDS(solver, regularization, max_dimension)
+};
+
+/// d(x, y) = Σₖ signsₖ ⟨directionsₖ, x − y⟩².
+struct XqdaModel {
+  Vector mean;        ///< Of the training features.
+  Matrix directions;  ///< (dimension, features), scaled by the root of M.
+  Vector signs;       ///< All +1, unless the SVD solver made M indefinite.
+
+  RIEMETRIC_FIELDS(mean, directions, signs)
+};
+
+/// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed,
+/// and no feature-by-feature matrix is formed when images are fewer than features.
+XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras = {},
+                   const XqdaOptions& options = {});
+
+/// Coordinates along the directions: (items, dimension).
+Matrix transform(const XqdaModel& model, const FeatureView& features);
+
+/// The quadratic form, a squared distance: (queries, gallery). Negative signs can make it negative.
+Matrix pairwise_distance(const XqdaModel& model, const FeatureView& queries,
+                         const FeatureView& gallery);
+
+}  // namespace riemetric

@@ -1,0 +1,58 @@
+// Factorisations of one matrix, on LAPACK. Eigenvectors and singular vectors are rows, and
+// symmetric inputs are read on and below the diagonal.
+#pragma once
+
+#include <optional>
+
+#include "riemetric/core/groups.hpp"
+#include "riemetric/core/matrix.hpp"
+
+namespace riemetric {
+
+struct Eigensystem {
+  Vector values;   ///< Ascending.
+  Matrix vectors;  ///< Row k belongs to values[k].
+};
+
+/// A = Vᵀ diag(values) V.
+Eigensystem symmetric_eigen(Matrix a);
+
+/// The solutions of A v = θ B v, scaled to vᵀ B v = 1, from the Cholesky factor of B.
+Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor);
+
+/// The lower triangular L with A = L Lᵀ, or nothing if A is not positive definite.
+std::optional<Matrix> cholesky(Matrix a);
+
+struct PivotedCholesky {
+  Matrix factor;  ///< (order, rank): A[pivots, pivots] ≈ factor · factorᵀ, lower trapezoidal.
+  Indices pivots;
+};
+
+/// Stops at the first pivot below `tolerance` times the largest diagonal entry.
+PivotedCholesky pivoted_cholesky(Matrix a, double tolerance);
+
+/// What `solve_lower` does to B.
+enum class Solve {
+  left,             ///< L⁻¹ B
+  left_transposed,  ///< L⁻ᵀ B
+  right,            ///< B L⁻¹
+  right_transposed  ///< B L⁻ᵀ
+};
+
+/// Solves with a lower triangular L, in place.
+void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b);
+
+/// A⁻¹ B from the Cholesky factor of A.
+Matrix cholesky_solve(const Matrix& factor, Matrix b);
+
+/// The thin decomposition A = leftᵀ diag(values) right.
+struct SingularSystem {
+  Vector values;  ///< Descending.
+  Matrix left;
+  Matrix right;
+};
+
+SingularSystem svd(Matrix a);
+Vector singular_values(Matrix a);
+
+}  // namespace riemetric

@@ -1,0 +1,3 @@
+from riemetric.cli.main import main
+
+raise SystemExit(main())

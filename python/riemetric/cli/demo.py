@@ -1,0 +1,25 @@
+"""riemetric demo"""
+
+from argparse import Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from riemetric.cli import evaluate
+from riemetric.cli.main import build_parser
+from riemetric.demo_data import write_camera_views
+
+
+def _evaluate(*arguments: str) -> None:
+    evaluate.run(build_parser().parse_args(["evaluate", *arguments]))
+
+
+def run(arguments: Namespace) -> None:
+    with TemporaryDirectory() as folder:
+        print(
+            "Re-identification. The pixels are real: each identity is a place in one of two\n"
+            "photographs that come with scikit-learn. The two cameras are simulated, by changes of\n"
+            "framing, colour, focus and noise, so these scores say nothing about real cameras.\n",
+            flush=True,
+        )
+        write_camera_views(Path(folder))
+        _evaluate(folder, "--trials", "4")

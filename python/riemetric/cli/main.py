@@ -1,0 +1,72 @@
+"""Parses the command line. Each command's module is imported only when it runs."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from riemetric import __version__, recipes
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def _add_evaluate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", type=Path, help="a folder with cam_a, cam_b, ...")
+    parser.add_argument("--descriptor", help=", ".join(recipes.IMAGE_DESCRIPTORS))
+    parser.add_argument("--method", help=f"all, or a list of {', '.join(recipes.RANKING_METHODS)}")
+    parser.add_argument("--splits", type=Path, help="a CSV table of trial, item and role")
+    parser.add_argument("--trials", type=_positive, default=10, help="without --splits (10)")
+    parser.add_argument("--seed", type=int, default=0, help="of the random splits (0)")
+    parser.add_argument("--average-precision", choices=("plain", "trapezoidal"), default="plain")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _add_extract(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", type=Path, help="a folder, read at any depth")
+    parser.add_argument("--descriptor", default="gog", help=", ".join(recipes.IMAGE_DESCRIPTORS))
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FEATURES.npy")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="riemetric", description="Describe images and sets, learn a metric, rank or classify."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    add("demo", "run on images that come with scikit-learn")
+    _add_evaluate(add("evaluate", "train and test on splits of a data set"))
+    _add_extract(add("extract", "write the descriptors of images"))
+    add("info", "show the version, instruction set, BLAS and threads")
+    return parser
+
+
+def _print_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"riemetric: warning: {message}", file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _print_warning
+            import_module(f"riemetric.cli.{arguments.command}").run(arguments)
+    except (ValueError, OSError) as error:
+        print(f"riemetric: error: {error}", file=sys.stderr)
+        return 2
+    except MemoryError as error:
+        print(f"riemetric: error: out of memory ({error}); use less data", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("riemetric: interrupted", file=sys.stderr)
+        return 130
+    return 0

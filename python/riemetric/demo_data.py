@@ -1,0 +1,35 @@
+"""Small data sets, made from images that come with scikit-learn."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter
+from sklearn.datasets import load_sample_images
+
+# For each camera: the gain of red, green and blue, the gamma, and the blur in pixels.
+_CAMERAS = {"cam_a": ((1.0, 0.95, 0.8), 0.85, 0.3), "cam_b": ((0.7, 0.85, 1.0), 1.25, 1.0)}
+_WIDTH, _HEIGHT, _JITTER = 48, 128, 12
+
+
+def write_camera_views(folder: Path, identities: int = 120, seed: int = 0) -> None:
+    """Writes cam_a and cam_b, each with one simulated view of each of some places in a photo."""
+    generator = np.random.default_rng(seed)
+    photos = [Image.fromarray(pixels) for pixels in load_sample_images().images]
+    places = [
+        (photo, left, top)
+        for photo in photos
+        for left in range(_JITTER, photo.width - _WIDTH - _JITTER, 28)
+        for top in range(_JITTER, photo.height - _HEIGHT - _JITTER, 68)
+    ]
+    chosen = generator.choice(len(places), identities, replace=False)
+    for camera, (gain, gamma, blur) in _CAMERAS.items():
+        (folder / camera).mkdir(parents=True)
+        for identity, place in enumerate(chosen):
+            photo, left, top = places[place]
+            x, y = generator.integers(-_JITTER, _JITTER + 1, 2) + np.array([left, top])
+            view = photo.crop((x, y, x + _WIDTH, y + _HEIGHT)).filter(ImageFilter.GaussianBlur(blur))
+            light = (np.asarray(view) / 255) ** gamma * gain * generator.uniform(0.75, 1.1)
+            noisy = 255 * light + generator.normal(0, 4, light.shape)
+            Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(
+                folder / camera / f"{identity:03}.png", compress_level=1
+            )

@@ -1,0 +1,83 @@
+"""Scores for rankings."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from riemetric._arrays import NO_LABELS, Array, as_table, encode_labels
+from riemetric._native import core
+
+
+@dataclass(frozen=True)
+class RankingScores:
+    """Means in 0..1 over the queries that have a match."""
+
+    cmc: Array
+    """``cmc[k - 1]`` is the share of queries matched within the first k gallery items."""
+    map: float
+    minp: float
+    average_precision: str
+    """The definition behind ``map``: "plain" or "trapezoidal"."""
+    first_ranks: Array
+    """The rank of each query's first match, from 1, or 0 if it has none."""
+    unmatched: Array
+    """The indices of the queries that have no match."""
+
+    def rank(self, k: int) -> float:
+        """The share of queries matched within the first k items, for any k from 1."""
+        if k < 1:
+            raise ValueError(f"ranks start at 1, not {k}")
+        return float(self.cmc[min(k, len(self.cmc)) - 1])
+
+
+def _encode_together(
+    query: ArrayLike, gallery: ArrayLike, name: str
+) -> tuple[Array, Array, dict[object, int]]:
+    codes: dict[object, int] = {}
+    sides = []
+    for side, labels in (("query", query), ("gallery", gallery)):
+        classes, positions = encode_labels(labels, f"{side}_{name}")
+        known = [codes.setdefault(label, len(codes)) for label in classes.tolist()]
+        sides.append(np.array(known, np.int64)[positions])
+    return sides[0], sides[1], codes
+
+
+def evaluate_ranking(
+    distances: ArrayLike,
+    query_ids: ArrayLike,
+    gallery_ids: ArrayLike,
+    query_cameras: ArrayLike | None = None,
+    gallery_cameras: ArrayLike | None = None,
+    *,
+    average_precision: str = "plain",
+    junk_id: object = -1,
+) -> RankingScores:
+    """CMC, mAP and mINP of distances with shape (queries, gallery). Ties keep gallery order.
+
+    With cameras, a query's ranking omits its own identity in its own camera. Gallery items
+    labelled ``junk_id`` are deleted from every ranking. ``average_precision="trapezoidal"`` is
+    Market-1501's own definition. Queries without a match are left out of the means, listed in
+    ``unmatched`` and counted in a warning. NaN is an error.
+    """
+    if (query_cameras is None) != (gallery_cameras is None):
+        raise ValueError("give both query_cameras and gallery_cameras, or neither")
+    queries, gallery, codes = _encode_together(query_ids, gallery_ids, "ids")
+    cameras = NO_LABELS, NO_LABELS
+    if query_cameras is not None and gallery_cameras is not None:
+        cameras = _encode_together(query_cameras, gallery_cameras, "cameras")[:2]
+    junk = None if junk_id is None else codes.get(junk_id, codes.get(str(junk_id)))
+    options = core.RankingOptions(average_precision=average_precision, junk_identity=junk)
+    found = core.evaluate_ranking(
+        as_table(distances, "distances"), queries, gallery, *cameras, options
+    )
+    if found.unmatched.size:
+        warnings.warn(
+            f"{found.unmatched.size} of {len(queries)} queries have no match in the gallery and "
+            "are left out of the scores",
+            stacklevel=2,
+        )
+    return RankingScores(
+        found.cmc, found.map, found.minp, found.average_precision, found.first_ranks, found.unmatched
+    )

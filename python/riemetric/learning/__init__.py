@@ -1,0 +1,1 @@
+"""Estimators that learn a metric or a classifier."""

@@ -1,0 +1,89 @@
+"""Cross-view quadratic discriminant analysis."""
+
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from riemetric._arrays import Array, as_table, encode_labels, optional_codes
+from riemetric._native import core
+
+
+class XQDA(TransformerMixin, BaseEstimator):
+    """A subspace and a metric from pairs of images in different cameras (Liao et al., 2015).
+
+    Parameters
+    ----------
+    solver : "eigen" or "svd"
+        The generalised eigenproblem of the paper, or the SVD of the authors' program, which
+        reproduces published figures but whose distances can be negative.
+    regularization : float
+        The ridge λ on the scatter within identities. The default suits descriptors of about unit
+        length.
+    n_components : int or None
+        A limit on the number of directions kept.
+
+    Attributes
+    ----------
+    components_ : array of shape (n_components_, n_features_in_)
+    """
+
+    def __init__(
+        self, solver: str = "eigen", regularization: float = 1e-3, n_components: int | None = None
+    ) -> None:
+        self.solver = solver
+        self.regularization = regularization
+        self.n_components = n_components
+
+    def fit(self, X: ArrayLike, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
+        """Fit on one row per image with identities y. Without cameras, every pair counts.
+
+        float32 features are multiplied in float32, which is twice as fast.
+        """
+        if self.n_components == 0:
+            raise ValueError("XQDA: n_components must be positive or None, not 0")
+        options = core.XqdaOptions(
+            solver=self.solver,
+            regularization=self.regularization,
+            max_dimension=self.n_components or 0,
+        )
+        self.model_ = core.fit_xqda(
+            as_table(X, "X"), encode_labels(y, "y")[1], optional_codes(cameras, "cameras"), options
+        )
+        return self
+
+    @property
+    def components_(self) -> Array:
+        return self.model_.directions
+
+    @property
+    def n_components_(self) -> int:
+        return len(self.model_.directions)
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.model_.mean)
+
+    def transform(self, X: ArrayLike) -> Array:
+        """Coordinates whose squared Euclidean distance is the learned one."""
+        check_is_fitted(self)
+        if (self.model_.signs < 0).any():
+            raise ValueError(
+                "XQDA: the SVD solver gave an indefinite metric, which has no coordinates; "
+                "use pairwise_distance, or solver='eigen'"
+            )
+        return core.transform(self.model_, as_table(X, "X"))
+
+    def pairwise_distance(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
+        """Squared distances from each row of X to each row of Y, or of X."""
+        check_is_fitted(self)
+        queries = as_table(X, "X")
+        return core.pairwise_distance(
+            self.model_, queries, queries if Y is None else as_table(Y, "Y")
+        )
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

@@ -1,0 +1,1 @@
+"""Repeated training and testing on splits of a data set."""

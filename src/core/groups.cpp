@@ -1,0 +1,37 @@
+#include "riemetric/core/groups.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "riemetric/core/error.hpp"
+
+namespace riemetric {
+
+Indices all_indices(Index count) {
+  Indices indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+std::vector<Indices> group_by(Labels labels, Indices items) {
+  std::stable_sort(items.begin(), items.end(),
+                   [&](Index a, Index b) { return labels[a] < labels[b]; });
+  std::vector<Indices> groups;
+  for (const Index item : items) {
+    if (groups.empty() || labels[groups.back().front()] != labels[item]) groups.emplace_back();
+    groups.back().push_back(item);
+  }
+  return groups;
+}
+
+std::vector<Indices> group_by(Labels labels) {
+  return group_by(labels, all_indices(std::ssize(labels)));
+}
+
+void require_label_count(Labels labels, Index count, const char* what) {
+  if (std::ssize(labels) != count) {
+    fail(what, " has ", labels.size(), " entries for ", count, " items; give one for each item");
+  }
+}
+
+}  // namespace riemetric

@@ -1,0 +1,79 @@
+#include "core/lapack.hpp"
+
+#include <dlfcn.h>
+
+#include <limits>
+#include <mutex>
+#include <utility>
+
+#include "riemetric/core/error.hpp"
+#include "riemetric/core/parallel.hpp"
+
+namespace riemetric {
+namespace {
+
+/// The thread count of the loaded BLAS. One that has no such setting is left alone.
+class BlasThreads {
+ public:
+  BlasThreads() {
+    constexpr std::pair<const char*, const char*> kVendors[] = {
+        {"scipy_openblas_get_num_threads", "scipy_openblas_set_num_threads"},
+        {"openblas_get_num_threads", "openblas_set_num_threads"},
+        {"MKL_Get_Max_Threads", "MKL_Set_Num_Threads"},
+        {"flexiblas_get_num_threads", "flexiblas_set_num_threads"}};
+    Dl_info owner{};
+    if (dladdr(reinterpret_cast<void*>(fortran::table().dgemm), &owner) == 0) return;
+    // A null handle is RTLD_DEFAULT, which serves a BLAS that is linked into the program.
+    void* library = dlopen(owner.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    for (const auto& [getter, setter] : kVendors) {
+      get_ = reinterpret_cast<int (*)()>(dlsym(library, getter));
+      set_ = reinterpret_cast<void (*)(int)>(dlsym(library, setter));
+      if (get_ != nullptr && set_ != nullptr) return;
+    }
+    get_ = nullptr;
+  }
+
+  void limit() {
+    const std::scoped_lock lock(mutex_);
+    if (holders_++ > 0 || get_ == nullptr) return;
+    saved_ = get_();
+    if (saved_ > 1) set_(1);
+  }
+
+  void release() {
+    const std::scoped_lock lock(mutex_);
+    if (--holders_ == 0 && saved_ > 1) set_(saved_);
+  }
+
+ private:
+  int (*get_)() = nullptr;
+  void (*set_)(int) = nullptr;
+  std::mutex mutex_;
+  int holders_ = 0;
+  int saved_ = 1;
+};
+
+BlasThreads& blas_threads() {
+  static BlasThreads threads;
+  return threads;
+}
+
+constexpr long kThreadedOrder = 256;
+
+}  // namespace
+
+Lapack::Lapack(long order) : limits_threads_(order < kThreadedOrder || available_threads() == 1) {
+  if (limits_threads_) blas_threads().limit();
+}
+
+Lapack::~Lapack() {
+  if (limits_threads_) blas_threads().release();
+}
+
+FortranInt::FortranInt(long value) : value_(static_cast<int>(value)) {
+  if (value > std::numeric_limits<int>::max()) {
+    fail("a size of ", value, " is beyond LAPACK's 32-bit integers; use a smaller problem");
+  }
+}
+
+}  // namespace riemetric

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "descriptors/kernels/pixel_rows.hpp"
+
+namespace riemetric::RIEMETRIC_SET {
+
+/// Σ (1, f)(1, f)ᵀ over each patch in one row of patches, as a lower triangle per lane. The
+/// leading rows are the same in every colour space, so they are summed once.
+class PatchMoments {
+ public:
+  PatchMoments(const PixelRows& pixels, int patch_size);
+
+  void sum_shared() const;
+  /// Replaces the colour rows by those of the job's space-th colour space.
+  void sum_colors(int space, int channels) const;
+
+  /// The moments of the patches in the group-th vector of columns.
+  [[nodiscard]] Vec* group(int group) const { return moments_ + group * kEntries; }
+
+ private:
+  static constexpr int kOrder = PixelRows::kSharedPlanes + 3;
+  static constexpr std::ptrdiff_t kEntries = triangle(kOrder);
+
+  template <int kSize>
+  void sum_row(int row, int color_offset) const;
+
+  const PixelRows& pixels_;
+  int patch_size_;
+  std::ptrdiff_t margin_;  ///< Vectors of zeros before each half of a column sum.
+  std::ptrdiff_t padded_half_;
+  Buffer columns_;
+  Buffer moments_;
+};
+
+}  // namespace riemetric::RIEMETRIC_SET

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "riemetric/core/features.hpp"
+#include "riemetric/core/groups.hpp"
+
+namespace riemetric {
+
+/// The pairs of items that lie in one group but in different cameras, without listing them.
+///
+/// Split a group of n items with mean m into cells, one per camera, of n_c items with mean m_c.
+/// Then Σ_pairs (x − y)(x − y)ᵀ = Σ_c [(n − n_c) Σ_{x in c} (x − m_c)(·)ᵀ + n·n_c (m_c − m)(·)ᵀ].
+class CrossViewPairs {
+ public:
+  /// Without cameras, each item is a cell of its own.
+  CrossViewPairs(const std::vector<Indices>& groups, Labels cameras);
+
+  [[nodiscard]] double count() const { return count_; }
+
+  /// Σ_pairs (x − y)(x − y)ᵀ.
+  [[nodiscard]] Matrix scatter(const FeatureView& x) const;
+
+ private:
+  using Cells = std::vector<Indices>;
+  std::vector<Cells> groups_;
+  double count_ = 0;
+};
+
+}  // namespace riemetric

@@ -1,0 +1,30 @@
+#pragma once
+
+namespace riemetric {
+
+struct LogPole {
+  double shift;
+  double weight;
+};
+
+/// log x ≈ constant + Σ weight / (x + shift) for x in [1 / condition, 1].
+struct LogTable {
+  double condition;
+  double constant;
+  int count;  ///< A multiple of kPoleBlock.
+  const LogPole* poles;
+};
+
+/// Tables of one accuracy, by rising condition.
+struct LogTables {
+  const LogTable* tables;
+  int count;
+};
+
+inline constexpr int kPoleBlock = 4;
+inline constexpr int kMostPoles = 44;
+
+extern const LogTables kCoarseLogTables;  ///< Absolute error 1e-7.
+extern const LogTables kFullLogTables;    ///< Absolute error 2e-15.
+
+}  // namespace riemetric
