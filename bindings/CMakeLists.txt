@@ -1,7 +1,8 @@
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(_riemetric NB_SUPPRESS_WARNINGS ${binding_sources})
+# Symbols stay for profilers; a wheel is stripped when it is installed.
+nanobind_add_module(_riemetric NB_SUPPRESS_WARNINGS NOSTRIP ${binding_sources})
 target_include_directories(_riemetric PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(_riemetric PRIVATE riemetric)
 nanobind_add_stub(_riemetric_stub MODULE _riemetric OUTPUT _riemetric.pyi

@@ -12,7 +12,8 @@ function(add_kernels set)
                          -fno-tree-vectorize -fno-strict-aliasing)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Lets the loops over a matrix of known small order unroll completely.
-    target_compile_options(${target} PRIVATE --param=max-completely-peeled-insns=2000)
+    target_compile_options(${target} PRIVATE --param=max-completely-peeled-insns=20000
+                           --param=max-peel-branches=1000)
   endif()
   target_sources(riemetric PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
