@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 
-file(STRINGS include/riemetric/core/version.hpp version_line REGEX "kVersion")
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(riemetric VERSION ${version} LANGUAGES CXX)
 
@@ -21,10 +21,12 @@ endif()
 
 if(RIEMETRIC_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-  execute_process(COMMAND "${Python_EXECUTABLE}" -m cmeel cmake
-                  OUTPUT_VARIABLE cmeel_prefix OUTPUT_STRIP_TRAILING_WHITESPACE
+  # `python -m cmeel cmake` names the wrong folder inside pip's isolated build.
+  set(locate "import importlib.metadata as m; print(m.distribution('cmeel-eigen').locate_file(''))")
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "${locate}"
+                  OUTPUT_VARIABLE site_packages OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
-  list(PREPEND CMAKE_PREFIX_PATH "${cmeel_prefix}")
+  list(PREPEND CMAKE_PREFIX_PATH "${site_packages}/cmeel.prefix")
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
   set(BUILD_SHARED_LIBS OFF)
 endif()
@@ -41,6 +43,8 @@ target_include_directories(riemetric
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)
 target_link_libraries(riemetric PUBLIC Eigen3::Eigen PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/core/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS RIEMETRIC_VERSION="${version}")
 include(cmake/kernels.cmake)
 
 if(RIEMETRIC_PYTHON)

@@ -68,9 +68,10 @@ nb::class_<Type> bind_record(nb::module_& module, const char* name) {
   });
   record.def("replace",
              [](const Type& self, const nb::kwargs& fields) { return with_fields(self, fields); });
-  record.def("__setstate__", [](Type* self, const nb::dict& fields) {
-    new (self) Type(with_fields(Type{}, fields));
-  }, nb::sig("def __setstate__(self, fields: dict[str, object], /) -> None"));
+  record.def(
+      "__setstate__",
+      [](Type* self, const nb::dict& fields) { new (self) Type(with_fields(Type{}, fields)); },
+      nb::sig("def __setstate__(self, fields: dict[str, object], /) -> None"));
   record.def("__getstate__", [](nb::handle self) -> nb::object {
     nb::dict fields;
     for_each_field<Type>(

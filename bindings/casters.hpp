@@ -153,9 +153,9 @@ struct OwnerCaster : InputCaster<Owner, Array<const Scalar, kRank<Owner>>, Layou
 
 /// An enumeration with `names_of` is a string in Python.
 template <class Enum, auto kOption>
-struct ChoiceCaster
-    : InputCaster<Enum, std::string,
-                  [](const std::string& text) { return parse_choice<Enum>(kOption(), text); }> {
+struct ChoiceCaster : InputCaster<Enum, std::string, [](const std::string& text) {
+  return parse_choice<Enum>(kOption(), text);
+}> {
   static constexpr auto Name = nb::detail::const_name("str");
   static nb::handle from_cpp(Enum value, nb::rv_policy, nb::detail::cleanup_list*) {
     return nb::cast(choice_name(value)).release();

@@ -7,7 +7,7 @@
 namespace riemetric::bindings {
 
 void bind_core(nb::module_& module) {
-  module.attr("version") = kVersion;
+  module.attr("version") = version();
   module.def("thread_count", &thread_count);
   module.def("set_thread_count", &set_thread_count, "count"_a);
   module.def("instruction_set", [] { return name_of(instruction_set()); });
@@ -17,9 +17,10 @@ void bind_core(nb::module_& module) {
     for (const InstructionSet set : supported_instruction_sets()) names.push_back(name_of(set));
     return names;
   });
-  define(module, "parallel_for",
-         [](Index count, const std::function<void(Index)>& body) { parallel_for(count, body); },
-         "count"_a, "body"_a, "Call body(i) on the library's threads, each limited to one.");
+  define(
+      module, "parallel_for",
+      [](Index count, const std::function<void(Index)>& body) { parallel_for(count, body); },
+      "count"_a, "body"_a, "Call body(i) on the library's threads, each limited to one.");
 }
 
 }  // namespace riemetric::bindings

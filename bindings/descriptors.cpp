@@ -24,18 +24,23 @@ std::vector<ImageView> views_of(const std::vector<Pixels>& images) {
 }  // namespace
 
 void bind_descriptors(nb::module_& module) {
-  define(module, "resize", [](const Pixels& pixels, Index height, Index width) {
-    const Image image = resize(view_of(pixels), height, width);
-    return Table<std::uint8_t>(Eigen::Map<const Table<std::uint8_t>>(image.pixels.data(), height, width * image.channels));
-  }, "image"_a, "height"_a, "width"_a);
+  define(
+      module, "resize",
+      [](const Pixels& pixels, Index height, Index width) {
+        const Image image = resize(view_of(pixels), height, width);
+        return Table<std::uint8_t>(Eigen::Map<const Table<std::uint8_t>>(
+            image.pixels.data(), height, width * image.channels));
+      },
+      "image"_a, "height"_a, "width"_a);
 
   bind_record<HierarchicalOptions>(module, "HierarchicalOptions");
   module.def("gog_preset", &gog_preset, "name"_a);
   module.def("block_lengths", &block_lengths, "options"_a);
-  define(module, "describe",
-         [](const std::vector<Pixels>& images, const HierarchicalOptions& options,
-            const FeatureSpan& target) { describe(views_of(images), options, target); },
-         "images"_a, "options"_a, "target"_a.noconvert());
+  define(
+      module, "describe",
+      [](const std::vector<Pixels>& images, const HierarchicalOptions& options,
+         const FeatureSpan& target) { describe(views_of(images), options, target); },
+      "images"_a, "options"_a, "target"_a.noconvert());
 
   bind_record<Normalizer>(module, "Normalizer");
   define(module, "fit_normalizer", &fit_normalizer, "descriptors"_a, "blocks"_a, "kind"_a);

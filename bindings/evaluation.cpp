@@ -9,8 +9,8 @@ void bind_evaluation(nb::module_& module) {
   bind_record<RankingOptions>(module, "RankingOptions");
   bind_record<RankingScores>(module, "RankingScores");
   define(module, "evaluate_ranking",
-         [](const FeatureView& distances, Labels query_ids, Labels gallery_ids, Labels query_cameras,
-            Labels gallery_cameras, const RankingOptions& options) {
+         [](const FeatureView& distances, Labels query_ids, Labels gallery_ids,
+            Labels query_cameras, Labels gallery_cameras, const RankingOptions& options) {
            return evaluate_ranking(distances, {query_ids, query_cameras},
                                    {gallery_ids, gallery_cameras}, options);
          });

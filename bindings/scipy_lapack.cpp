@@ -7,8 +7,8 @@ namespace {
 fortran::Table scipy_table{};
 
 void* routine(const char* module, const char* name) {
-  const auto capsule =
-      nanobind::cast<nanobind::capsule>(nanobind::module_::import_(module).attr("__pyx_capi__")[name]);
+  const auto capsule = nanobind::cast<nanobind::capsule>(
+      nanobind::module_::import_(module).attr("__pyx_capi__")[name]);
   // The capsule is named after the C signature.
   if (std::string_view(capsule.name()).find(", int *") == std::string_view::npos) {
     throw nanobind::import_error("riemetric needs a SciPy whose LAPACK takes 32-bit integers");

@@ -27,7 +27,9 @@ def write_camera_views(folder: Path, identities: int = 120, seed: int = 0) -> No
         for identity, place in enumerate(chosen):
             photo, left, top = places[place]
             x, y = generator.integers(-_JITTER, _JITTER + 1, 2) + np.array([left, top])
-            view = photo.crop((x, y, x + _WIDTH, y + _HEIGHT)).filter(ImageFilter.GaussianBlur(blur))
+            view = photo.crop((x, y, x + _WIDTH, y + _HEIGHT)).filter(
+                ImageFilter.GaussianBlur(blur)
+            )
             light = (np.asarray(view) / 255) ** gamma * gain * generator.uniform(0.75, 1.1)
             noisy = 255 * light + generator.normal(0, 4, light.shape)
             Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(

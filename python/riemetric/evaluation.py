@@ -79,5 +79,10 @@ def evaluate_ranking(
             stacklevel=2,
         )
     return RankingScores(
-        found.cmc, found.map, found.minp, found.average_precision, found.first_ranks, found.unmatched
+        found.cmc,
+        found.map,
+        found.minp,
+        found.average_precision,
+        found.first_ranks,
+        found.unmatched,
     )

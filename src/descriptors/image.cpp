@@ -26,7 +26,9 @@ Index mirrored(Index position, Index length) {
 
 Image copy_of(ImageView image) {
   return {{image.pixels, image.pixels + image.height * image.width * image.channels},
-          image.height, image.width, image.channels};
+          image.height,
+          image.width,
+          image.channels};
 }
 
 Image resize_height(ImageView image, Index height) {
@@ -41,7 +43,8 @@ Image resize_height(ImageView image, Index height) {
     const double centre = (i + 0.5) / scale - 0.5;
     rows.clear();
     weights.clear();
-    for (Index j = std::lround(std::ceil(centre - 2 / narrowing)); j <= centre + 2 / narrowing; ++j) {
+    for (Index j = std::lround(std::ceil(centre - 2 / narrowing)); j <= centre + 2 / narrowing;
+         ++j) {
       rows.push_back(image.pixels + mirrored(j, image.height) * line);
       weights.push_back(cubic(narrowing * (centre - j)));
     }

@@ -33,20 +33,22 @@ Normalizer fit_normalizer(const FeatureView& descriptors, Indices blocks, Normal
 void normalize(const Normalizer& normalizer, const FeatureSpan& descriptors) {
   require_length(normalizer.blocks, descriptors.cols());
   if (normalizer.kind == Normalization::none) return;
-  parallel_for(descriptors.rows(), grain_for(4.0 * descriptors.cols()), [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) {
-      Vector z = descriptors.row(i);
-      if (normalizer.mean.size() > 0) z -= normalizer.mean;
-      Index first = 0;
-      for (const Index length : normalizer.blocks) {
-        const double norm = z.segment(first, length).norm();
-        if (!std::isfinite(norm)) fail("normalize: descriptor ", i, " contains NaN or infinity");
-        if (norm > 0) z.segment(first, length) *= 1 / norm;
-        first += length;
-      }
-      descriptors.set_row(i, z);
-    }
-  });
+  parallel_for(descriptors.rows(), grain_for(4.0 * descriptors.cols()),
+               [&](Index begin, Index end) {
+                 for (Index i = begin; i < end; ++i) {
+                   Vector z = descriptors.row(i);
+                   if (normalizer.mean.size() > 0) z -= normalizer.mean;
+                   Index first = 0;
+                   for (const Index length : normalizer.blocks) {
+                     const double norm = z.segment(first, length).norm();
+                     if (!std::isfinite(norm))
+                       fail("normalize: descriptor ", i, " contains NaN or infinity");
+                     if (norm > 0) z.segment(first, length) *= 1 / norm;
+                     first += length;
+                   }
+                   descriptors.set_row(i, z);
+                 }
+               });
 }
 
 }  // namespace riemetric

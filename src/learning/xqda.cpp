@@ -20,8 +20,9 @@ struct Scatters {
 Matrix factor_of(const Matrix& scatter) {
   auto factor = cholesky(scatter);
   if (!factor) {
-    fail("XQDA: the scatter of the features is singular to working precision; check that "
-         "identities differ, and normalise the features or raise regularization");
+    fail(
+        "XQDA: the scatter of the features is singular to working precision; check that "
+        "identities differ, and normalise the features or raise regularization");
   }
   return std::move(*factor);
 }
@@ -41,9 +42,11 @@ XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
   const auto [ratios, vectors] =
       generalized_eigen(std::move(scatters.extra), factor_of(scatters.intra));
   if (!(ratios.maxCoeff() > 1)) {
-    fail("XQDA: different identities are no farther apart than equal ones plus the "
-         "regularization of ", options.regularization,
-         "; check the labels, and scale the features up or lower regularization");
+    fail(
+        "XQDA: different identities are no farther apart than equal ones plus the "
+        "regularization of ",
+        options.regularization,
+        "; check the labels, and scale the features up or lower regularization");
   }
   const Index kept = kept_dimension(ratios, options);
   return scaled_model(vectors.bottomRows(kept).colwise().reverse(),
@@ -78,7 +81,8 @@ XqdaModel solve_svd(const Scatters& scatters, const XqdaOptions& options) {
 XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossViewPairs& all,
                 const XqdaOptions& options) {
   Scatters scatters{same.scatter(x), all.scatter(x)};
-  if (!scatters.extra.allFinite()) fail("XQDA: the features overflow when squared; scale them down");
+  if (!scatters.extra.allFinite())
+    fail("XQDA: the features overflow when squared; scale them down");
   scatters.extra = (scatters.extra - scatters.intra) / (all.count() - same.count());
   scatters.intra /= same.count();
   scatters.intra.diagonal().array() += options.regularization;
@@ -91,7 +95,8 @@ XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossVie
 XqdaModel solve_in_span(const FeatureView& x, const Vector& mean, const CrossViewPairs& same,
                         const CrossViewPairs& all, const XqdaOptions& options) {
   Matrix inner_products = centered_gram(x, mean);
-  if (!inner_products.allFinite()) fail("XQDA: the features overflow when squared; scale them down");
+  if (!inner_products.allFinite())
+    fail("XQDA: the features overflow when squared; scale them down");
   const auto [factor, pivots] =
       pivoted_cholesky(std::move(inner_products), x.is_float32() ? 1e-6 : 1e-13);
   const Index rank = factor.cols();

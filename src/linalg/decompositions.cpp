@@ -109,8 +109,8 @@ void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b) {
   const Index share = (systems + available_threads() - 1) / available_threads();
   const Index grain = std::max(share, grain_for(0.25 * lower.size()));
   parallel_for(systems, grain, [&](Index begin, Index end) {
-    auto part = left ? b.block(0, begin, b.rows(), end - begin)
-                     : b.block(begin, 0, end - begin, b.cols());
+    auto part =
+        left ? b.block(0, begin, b.rows(), end - begin) : b.block(begin, 0, end - begin, b.cols());
     const double one = 1;
     Lapack()->dtrsm(left ? "R" : "L", "U", transposed ? "T" : "N", "N", FortranInt(part.cols()),
                     FortranInt(part.rows()), &one, lower.data(), FortranInt(lower.outerStride()),

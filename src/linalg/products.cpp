@@ -56,8 +56,8 @@ Index tile_count(double multiplications, Index extent) {
   constexpr double kWorthAThread = 2e6;
   constexpr double kLongestTile = 2e10;
   constexpr Index kThinnestTile = 32;
-  const auto threads =
-      static_cast<Index>(std::clamp<double>(multiplications / kWorthAThread, 1, available_threads()));
+  const auto threads = static_cast<Index>(
+      std::clamp<double>(multiplications / kWorthAThread, 1, available_threads()));
   const auto rounds = static_cast<Index>(multiplications / kLongestTile / threads) + 1;
   return std::clamp<Index>(extent / kThinnestTile, 1, threads * rounds);
 }

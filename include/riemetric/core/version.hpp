@@ -4,6 +4,7 @@
 
 namespace riemetric {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+/// The release, such as "0.1.0".
+std::string_view version();
 
 }  // namespace riemetric

@@ -11,9 +11,9 @@
 #include <string_view>
 #include <vector>
 
-#include "riemetric/core/record.hpp"
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/groups.hpp"
+#include "riemetric/core/record.hpp"
 #include "riemetric/descriptors/hierarchy_settings.hpp"
 #include "riemetric/descriptors/image.hpp"
 
@@ -25,7 +25,8 @@ struct HierarchicalOptions : HierarchySettings {
   std::vector<ColorSpace> color_spaces{ColorSpace::rgb, ColorSpace::lab, ColorSpace::hsv,
                                        ColorSpace::nrng};
 
-  RIEMETRIC_FIELDS(color_spaces, height, width, patch_size, strips, weight_patches, scale_normalization, patch_ridge, region_ridge, relative_ridges)
+  RIEMETRIC_FIELDS(color_spaces, height, width, patch_size, strips, weight_patches,
+                   scale_normalization, patch_ridge, region_ridge, relative_ridges)
 };
 
 /// "2016" reproduces the authors' program. "2020" is the default HierarchicalOptions.

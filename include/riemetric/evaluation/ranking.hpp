@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
-#include "riemetric/core/record.hpp"
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/groups.hpp"
+#include "riemetric/core/record.hpp"
 
 namespace riemetric {
 

@@ -10,8 +10,8 @@
 
 #include <array>
 
-#include "riemetric/core/record.hpp"
 #include "riemetric/core/features.hpp"
+#include "riemetric/core/record.hpp"
 
 namespace riemetric {
 

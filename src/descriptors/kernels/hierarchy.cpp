@@ -60,7 +60,9 @@ class Hierarchy {
   }
 
  private:
-  [[nodiscard]] int channels(int space) const { return pixel_feature_count(job_.spaces[space]) - 5; }
+  [[nodiscard]] int channels(int space) const {
+    return pixel_feature_count(job_.spaces[space]) - 5;
+  }
   /// The length of a patch vector, with 1 for the constant before it.
   [[nodiscard]] int order(int space) const {
     return embedded_length(settings_, pixel_feature_count(job_.spaces[space])) + 1;

@@ -33,7 +33,8 @@ void PatchMoments::sum_row(int row, int color_offset) const {
       for (int t = 0; t < half; ++t) {
         const std::ptrdiff_t at = parity * half + t;
         Vec total = left[at] * right[at];
-        for (int y = 1; y < size; ++y) total += left[y * slot_stride + at] * right[y * slot_stride + at];
+        for (int y = 1; y < size; ++y)
+          total += left[y * slot_stride + at] * right[y * slot_stride + at];
         target[t] = total;
       }
     }

@@ -8,9 +8,9 @@
 namespace riemetric::RIEMETRIC_SET {
 
 struct SpectralBounds {
-  Vec largest;          ///< At least the largest eigenvalue.
-  Vec inverse_smallest; ///< At least 1 / the smallest.
-  Mask usable;          ///< Positive definite, finite, and far from underflow and overflow.
+  Vec largest;           ///< At least the largest eigenvalue.
+  Vec inverse_smallest;  ///< At least 1 / the smallest.
+  Mask usable;           ///< Positive definite, finite, and far from underflow and overflow.
 };
 
 /// ‖T‖∞ and ‖T⁻¹‖∞. Making the off-diagonal of T negative turns T⁻¹ into |T⁻¹|, so one solve with
@@ -99,7 +99,9 @@ RIEMETRIC_INLINE void sum_resolvents(const Tridiagonal& t, int n, const LanePole
                                      Vec* __restrict f, Vec* __restrict work) {
   constexpr int kBlock = kPoleBlock;
   const std::ptrdiff_t block_size = 2 * kBlock * n;
-  const auto inverse_pivots = [&](int block, int i) { return work + block * block_size + 2 * kBlock * i; };
+  const auto inverse_pivots = [&](int block, int i) {
+    return work + block * block_size + 2 * kBlock * i;
+  };
   const int blocks = poles.count / kBlock;
 
   // Row by row over all poles, so that the divisions overlap.

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Installs what the tests need and runs them: the C++ library, its installed package, and Python.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+packages=(g++ cmake ninja-build libeigen3-dev nlohmann-json3-dev libopenblas-dev libgtest-dev
+  libbenchmark-dev)
+if command -v apt-get >/dev/null && ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
+  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  $as_root apt-get update -qq
+  $as_root apt-get install -y -qq "${packages[@]}"
+fi
+
+# Without AVX-512, the same 8-lane kernels are compiled for AVX2 so that they are still tested.
+emulate=$(grep -qs avx512f /proc/cpuinfo && echo OFF || echo ON)
+cmake -S . -B build/cpp -G Ninja -DRIEMETRIC_DEVELOPER=ON -DRIEMETRIC_EMULATE_AVX512="$emulate" \
+  -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+cmake --build build/cpp
+ctest --test-dir build/cpp --output-on-failure
+
+# A user's program, with other compiler flags than the library's.
+cmake --install build/cpp --prefix build/installed >/dev/null
+cmake -S examples -B build/examples -G Ninja -DCMAKE_PREFIX_PATH="$PWD/build/installed" \
+  -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS=-march=native
+cmake --build build/examples
+build/examples/rank_images
+
+python3 -m venv .venv
+.venv/bin/pip install --quiet '.[test]'
+.venv/bin/pytest "$@"

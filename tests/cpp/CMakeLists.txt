@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(riemetric_tests ${test_sources})
+# Eigen's solvers, the independent reference, compile slowly at higher levels.
+target_compile_options(riemetric_tests PRIVATE -O1)
+target_include_directories(riemetric_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(riemetric_tests PRIVATE riemetric GTest::gtest_main)
+add_test(NAME unit_tests COMMAND riemetric_tests --gtest_brief=1)
+
+foreach(set avx2 avx512)
+  if(TARGET riemetric_${set})
+    add_test(NAME ${set}_shares_no_code
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_kernel_symbols.sh ${set}
+                     $<TARGET_OBJECTS:riemetric_${set}>
+             COMMAND_EXPAND_LISTS)
+  endif()
+endforeach()

@@ -1,0 +1,56 @@
+#include "riemetric/core/parallel.hpp"
+
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include "riemetric/core/error.hpp"
+#include "support.hpp"
+
+namespace riemetric::testing {
+namespace {
+
+class Parallel : public ::testing::Test {
+  void SetUp() override { set_thread_count(4); }
+  void TearDown() override { set_thread_count(saved_); }
+  int saved_ = thread_count();
+};
+
+TEST_F(Parallel, VisitsEachItemOnce) {
+  std::vector<int> visits(1003);
+  parallel_for(1003, 10, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) ++visits[i];
+  });
+  EXPECT_EQ(visits, std::vector<int>(1003, 1));
+}
+
+TEST_F(Parallel, ReportsTheFirstBadItem) {
+  const auto body = [](Index i) {
+    if (i == 5) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (i >= 5) fail("item ", i, ".");
+  };
+  EXPECT_ERROR(parallel_for(100, body), "item 5.");
+}
+
+TEST_F(Parallel, NestedLoopsStayOnTheirThread) {
+  parallel_for(8, [](Index) {
+    const auto outer = std::this_thread::get_id();
+    parallel_for(8, [&](Index) { EXPECT_EQ(std::this_thread::get_id(), outer); });
+  });
+}
+
+TEST_F(Parallel, AnInterruptStopsNestedLoopsOnAllThreads) {
+  std::atomic<int> done = 0;
+  const InterruptScope scope([&] {
+    if (done > 20) throw std::range_error("stop");
+  });
+  const auto step = [&](Index) {
+    ++done;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  };
+  EXPECT_THROW(parallel_for(8, [&](Index) { parallel_for(1000, step); }), std::range_error);
+  EXPECT_LT(done, 1000);
+}
+
+}  // namespace
+}  // namespace riemetric::testing

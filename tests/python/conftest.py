@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from riemetric._native import core
+from riemetric.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(__file__).resolve().parents[3] / "shared"
+    if not (folder / "expected").is_dir():
+        pytest.skip("the research data and reference outputs in ../shared are absent")
+    return folder
+
+
+@pytest.fixture(params=core.supported_instruction_sets())
+def instruction_set(request):
+    before = core.instruction_set()
+    core.set_instruction_set(request.param)
+    yield request.param
+    core.set_instruction_set(before)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command, checks its exit status, and returns what it printed."""
+
+    def run(*arguments, status=0):
+        found = main([str(argument) for argument in arguments])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return run

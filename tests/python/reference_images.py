@@ -1,0 +1,91 @@
+"""Slow and direct versions of the image descriptors."""
+
+import colorsys
+
+import numpy as np
+
+
+def matrix_function(matrices, function):
+    values, vectors = np.linalg.eigh(matrices)
+    return (vectors * function(values)[..., None, :]) @ np.swapaxes(vectors, -1, -2)
+
+
+def resize(image, height, width):
+    def cubic(t):
+        t = np.abs(t)
+        inner, outer = 1.5 * t**3 - 2.5 * t**2 + 1, -0.5 * t**3 + 2.5 * t**2 - 4 * t + 2
+        return np.where(t <= 1, inner, np.where(t <= 2, outer, 0))
+
+    sizes = height, width
+    for axis in sorted((0, 1), key=lambda axis: sizes[axis] / image.shape[axis]):
+        length = image.shape[axis]
+        scale = sizes[axis] / length
+        margin = 2 * length + 4
+        sources = np.pad(np.arange(length), margin, mode="symmetric")
+        centres = (np.arange(sizes[axis]) + 0.5) / scale - 0.5
+        weights = cubic(min(scale, 1) * (centres[:, None] - np.arange(-margin, length + margin)))
+        weights /= weights.sum(1, keepdims=True)
+        blended = np.tensordot(weights, image.take(sources, axis), (1, axis))
+        image = np.floor(np.moveaxis(blended, 0, axis) + 0.5 + 1e-9).clip(0, 255)
+    return image.astype(np.uint8)
+
+
+def colors(image, space):
+    rgb = image / 255
+    if space == "hsv":
+        return np.array([[colorsys.rgb_to_hsv(*pixel) for pixel in row] for row in rgb])
+    if space == "nrng":
+        return image[..., :2] / np.maximum(image.sum(2, keepdims=True), 1)
+    return rgb
+
+
+def pixel_features(image, space):
+    height, width, _ = image.shape
+    luma = np.pad(np.floor(image @ [65.481, 128.553, 24.966] / 255 + 0.5 + 1e-9) / 235, 1)
+    features = np.zeros((height, width, 5))
+    for y, x in np.ndindex(height, width):
+        gx, gy = luma[y + 1, x + 2] - luma[y + 1, x], luma[y, x + 1] - luma[y + 2, x + 1]
+        first, share = divmod(np.arctan2(gx, gy) / (np.pi / 2) + 2, 1)
+        features[y, x, 0] = (y + 1) / height
+        features[y, x, 1 + int(first) % 4] = (1 - share) * np.hypot(gx, gy)
+        features[y, x, 1 + int(first + 1) % 4] = share * np.hypot(gx, gy)
+    return np.dstack([features, colors(image, space)])
+
+
+def upper(matrix):
+    return (matrix * (1.4142 - 0.4142 * np.eye(len(matrix))))[np.triu_indices(len(matrix))]
+
+
+def gauss_matrix(mean, covariance):
+    return np.block([[covariance + np.outer(mean, mean), mean[:, None]], [mean, 1]])
+
+
+def unit_log(matrix):
+    return matrix_function(matrix, lambda values: np.log(values) - np.log(values).mean())
+
+
+def gauss_vector(mean, covariance, ridge):
+    return upper(unit_log(gauss_matrix(mean, covariance + ridge * np.eye(len(mean)))))
+
+
+def hierarchy(image, space, embed=gauss_vector, patch_size=5, strips=7, weighted=True):
+    """One colour space with the 2020 ridges. `embed` takes a mean, a covariance and a ridge."""
+    features = pixel_features(image, space)
+    reach = patch_size // 2
+
+    def patch(y, x):
+        window = features[max(y - reach, 0) : y + reach + 1, max(x - reach, 0) : x + reach + 1]
+        pixels = window.reshape(-1, features.shape[2])
+        return embed(pixels.mean(0), np.cov(pixels.T), 1e-4)
+
+    height, width, _ = image.shape
+    patches = np.array([[patch(y, x) for x in range(0, width, 2)] for y in range(0, height, 2)])
+    rows, columns, length = patches.shape
+    weights = np.exp(-weighted * (np.arange(columns) + 1 - columns / 2) ** 2 / (columns**2 / 8))
+    vectors = []
+    for strip in range(strips):
+        part = patches[strip * rows // (strips + 1) : (strip + 2) * rows // (strips + 1)]
+        flat, w = part.reshape(-1, length), np.tile(weights, len(part))
+        covariance = np.cov(flat.T, aweights=w, ddof=0)
+        vectors.append(embed(np.average(flat, 0, w), covariance, 1e-2))
+    return np.array(vectors).T.ravel()

@@ -1,0 +1,97 @@
+"""Files as people really save them."""
+
+import numpy as np
+import pytest
+import riemetric as rm
+from PIL import Image
+from riemetric.io.folders import find_images
+from riemetric.io.splits import read_splits
+
+CLEAN = "trial,item,role\n0,007,train\n0,NA,test\n0,a/b,test\n"
+ITEMS = ["007", "NA", "a/b"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ", "),
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n").replace("/", "\\"),
+        CLEAN.upper(),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        "Splits, made in May\n\n" + CLEAN,
+        CLEAN.replace("007", "7"),
+    ],
+)
+def test_split_tables_read_alike(tmp_path, text):
+    (tmp_path / "s.csv").write_bytes(text.encode())
+    (split,) = read_splits(tmp_path / "s.csv", ITEMS)
+    assert (split.train.tolist(), split.test.tolist()) == ([0], [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"{CLEAN}0,007,test".encode(), "line 5: '007' is in both"),
+        (f"{CLEAN}0,x,test".encode(), "line 5: the data has no item 'x'"),
+        (f"{CLEAN}1,007,val".encode(), "line 5: the role must be"),
+        (f"{CLEAN}1,007,train".encode(), "trial 1 needs both"),
+        (f"{CLEAN}1,007".encode(), "line 5: the role is empty"),
+        (b"0,007,train", "no header"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_bad_split_tables_are_explained(tmp_path, content, message):
+    (tmp_path / "s.csv").write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        read_splits(tmp_path / "s.csv", ITEMS)
+
+
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [
+        ("L", "a.pgm"),
+        ("L", "a.PNG"),
+        ("LA", "a.png"),
+        ("P", "a.png"),
+        ("RGBA", "a.png"),
+        ("CMYK", "a.tif"),
+        ("RGB", "a.webp"),
+        ("I;16", "a.png"),
+        ("I;16", "a.pgm"),
+        ("I;16", "a.tiff"),
+    ],
+)
+def test_image_modes_read_alike(tmp_path, rng, mode, name):
+    grey = rng.integers(0, 256, (9, 7), np.uint8)
+    wide = Image.fromarray(grey.astype(np.uint16) * 257)
+    (wide if mode == "I;16" else Image.fromarray(grey).convert(mode)).save(
+        tmp_path / name, lossless=True
+    )
+    (path,) = find_images(tmp_path)
+    np.testing.assert_array_equal(rm.read_image(path), np.dstack([grey] * 3))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_exif_rotation_is_undone(tmp_path, rng, name):
+    upright = rng.integers(0, 256, (9, 7, 3), np.uint8)
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(upright)).save(tmp_path / name, exif=exif)
+    np.testing.assert_array_equal(rm.read_image(tmp_path / name), upright)
+
+
+def test_folders_skip_clutter_and_survive_link_loops(tmp_path):
+    (tmp_path / "data/été 1").mkdir(parents=True)
+    (tmp_path / "other").mkdir()
+    names = ["2.jpg", "10.JPG", "Thumbs.db", ".DS_Store", "._2.jpg", "notes.txt", "run.log"]
+    for name in names:
+        (tmp_path / "data/été 1" / name).touch()
+    (tmp_path / "other/5.png").touch()
+    (tmp_path / "data/linked").symlink_to(tmp_path / "other")
+    (tmp_path / "other/back").symlink_to(tmp_path / "data")
+    (tmp_path / "data/up").symlink_to(tmp_path)
+    assert [path.name for path in find_images(tmp_path / "data")] == ["5.png", "2.jpg", "10.JPG"]
