@@ -4,7 +4,7 @@ file(STRINGS pyproject.toml version_line REGEX "^version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(riemetric VERSION ${version} LANGUAGES CXX)
 
-option(RIEMETRIC_PYTHON "Build the Python module, on SciPy's BLAS" ${SKBUILD})
+option(RIEMETRIC_PYTHON "Build the Python module, on SciPy's BLAS" OFF)
 option(RIEMETRIC_DEVELOPER "Build the tests, examples and benchmarks, with warnings as errors" OFF)
 option(RIEMETRIC_EMULATE_AVX512 "Compile the 8-lane kernels for AVX2, to test them there" OFF)
 
@@ -21,12 +21,10 @@ endif()
 
 if(RIEMETRIC_PYTHON)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-  # `python -m cmeel cmake` names the wrong folder inside pip's isolated build.
-  set(locate "import importlib.metadata as m; print(m.distribution('cmeel-eigen').locate_file(''))")
-  execute_process(COMMAND "${Python_EXECUTABLE}" -c "${locate}"
-                  OUTPUT_VARIABLE site_packages OUTPUT_STRIP_TRAILING_WHITESPACE
+  execute_process(COMMAND "${Python_EXECUTABLE}" -m cmeel cmake
+                  OUTPUT_VARIABLE cmeel_prefix OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
-  list(PREPEND CMAKE_PREFIX_PATH "${site_packages}/cmeel.prefix")
+  list(PREPEND CMAKE_PREFIX_PATH "${cmeel_prefix}")
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
   set(BUILD_SHARED_LIBS OFF)
 endif()

@@ -63,11 +63,15 @@ nb::class_<Type> bind_record(nb::module_& module, const char* name) {
   for_each_field<Type>([&](const std::string& field, auto get) {
     record.def_prop_ro(field.c_str(), [get](const Type& self) -> auto& { return get(self); });
   });
-  record.def("__init__", [](Type* self, const nb::kwargs& fields) {
-    new (self) Type(with_fields(Type{}, fields));
-  });
-  record.def("replace",
-             [](const Type& self, const nb::kwargs& fields) { return with_fields(self, fields); });
+  const std::string replace = "def replace(self, **fields: object) -> " + std::string(name);
+  record.def(
+      "__init__",
+      [](Type* self, const nb::kwargs& fields) { new (self) Type(with_fields(Type{}, fields)); },
+      nb::sig("def __init__(self, **fields: object) -> None"));
+  record.def(
+      "replace",
+      [](const Type& self, const nb::kwargs& fields) { return with_fields(self, fields); },
+      nb::sig(replace.c_str()));
   record.def(
       "__setstate__",
       [](Type* self, const nb::dict& fields) { new (self) Type(with_fields(Type{}, fields)); },

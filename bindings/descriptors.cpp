@@ -2,8 +2,31 @@
 #include "riemetric/descriptors/hierarchical_gaussian.hpp"
 #include "riemetric/descriptors/normalization.hpp"
 
-RIEMETRIC_CHOICE(ColorSpace, "a colour space")
 RIEMETRIC_CHOICE(Normalization, "normalization")
+
+namespace riemetric::bindings {
+
+static std::vector<ColorSpace> parse_color_spaces(const std::vector<std::string>& names) {
+  std::vector<ColorSpace> spaces;
+  spaces.reserve(names.size());
+  for (const auto& name : names) spaces.push_back(parse_choice<ColorSpace>("a colour space", name));
+  return spaces;
+}
+
+}  // namespace riemetric::bindings
+
+// nanobind's own list caster may not throw, so it could not report a bad name.
+template <>
+struct nanobind::detail::type_caster<std::vector<riemetric::ColorSpace>>
+    : rb::InputCaster<std::vector<rm::ColorSpace>, std::vector<std::string>,
+                      rb::parse_color_spaces> {
+  static constexpr auto Name = const_name("list[str]");
+  static handle from_cpp(const Value& spaces, rv_policy, cleanup_list*) {
+    list names;
+    for (const rm::ColorSpace space : spaces) names.append(rm::choice_name(space));
+    return names.release();
+  }
+};
 
 namespace riemetric::bindings {
 namespace {

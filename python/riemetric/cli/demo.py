@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     with TemporaryDirectory() as folder:
         print(
             "Re-identification. The pixels are real: each identity is a place in one of two\n"
-            "photographs that come with scikit-learn. The two cameras are simulated, by changes of\n"
+            "photographs that come with scikit-learn. The cameras are simulated, by changes of\n"
             "framing, colour, focus and noise, so these scores say nothing about real cameras.\n",
             flush=True,
         )

@@ -23,7 +23,7 @@ def print_json(result: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> None:
-    """Columns after the first `text_columns` are right-aligned. No cell is cut or read as markup."""
+    """Columns after `text_columns` are right-aligned. No cell is cut or read as markup."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, title in enumerate(header):
         table.add_column(Text(title), justify="left" if index < text_columns else "right")
