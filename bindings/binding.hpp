@@ -13,8 +13,10 @@ using namespace nb::literals;
 void bind_core(nb::module_& module);
 void bind_lapack(nb::module_& module);
 void bind_linalg(nb::module_& module);
+void bind_geometry(nb::module_& module);
 void bind_descriptors(nb::module_& module);
 void bind_learning(nb::module_& module);
+void bind_set_learning(nb::module_& module);
 void bind_evaluation(nb::module_& module);
 
 /// Releases the GIL for a computation, and lets Ctrl-C cancel it.

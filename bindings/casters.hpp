@@ -151,11 +151,18 @@ struct OwnerCaster : InputCaster<Owner, Array<const Scalar, kRank<Owner>>, Layou
   }
 };
 
+/// How errors name the parameter that takes this enumeration.
+template <class Enum>
+inline constexpr std::string_view kOptionName;
+
+template <class Enum>
+Enum as_choice(const std::string& text) {
+  return parse_choice<Enum>(kOptionName<Enum>, text);
+}
+
 /// An enumeration with `names_of` is a string in Python.
-template <class Enum, auto kOption>
-struct ChoiceCaster : InputCaster<Enum, std::string, [](const std::string& text) {
-  return parse_choice<Enum>(kOption(), text);
-}> {
+template <class Enum>
+struct ChoiceCaster : InputCaster<Enum, std::string, as_choice<Enum>> {
   static constexpr auto Name = nb::detail::const_name("str");
   static nb::handle from_cpp(Enum value, nb::rv_policy, nb::detail::cleanup_list*) {
     return nb::cast(choice_name(value)).release();
@@ -164,11 +171,12 @@ struct ChoiceCaster : InputCaster<Enum, std::string, [](const std::string& text)
 
 }  // namespace riemetric::bindings
 
-/// `option` is how errors name the parameter.
-#define RIEMETRIC_CHOICE(Enum, option)                  \
-  template <>                                           \
-  struct nanobind::detail::type_caster<riemetric::Enum> \
-      : riemetric::bindings::ChoiceCaster<riemetric::Enum, +[] { return option; }> {};
+#define RIEMETRIC_CHOICE(Enum, option)                                                          \
+  template <>                                                                                   \
+  inline constexpr std::string_view riemetric::bindings::kOptionName<riemetric::Enum> = option; \
+  template <>                                                                                   \
+  struct nanobind::detail::type_caster<riemetric::Enum>                                         \
+      : riemetric::bindings::ChoiceCaster<riemetric::Enum> {};
 
 namespace nanobind::detail {
 

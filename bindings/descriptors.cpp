@@ -1,8 +1,13 @@
 #include "binding.hpp"
+#include "inputs.hpp"
+#include "riemetric/descriptors/gaussian_embedding.hpp"
 #include "riemetric/descriptors/hierarchical_gaussian.hpp"
+#include "riemetric/descriptors/image_frames.hpp"
 #include "riemetric/descriptors/normalization.hpp"
+#include "riemetric/descriptors/subspaces.hpp"
 
 RIEMETRIC_CHOICE(Normalization, "normalization")
+RIEMETRIC_CHOICE(PointForm, "form")
 
 namespace riemetric::bindings {
 
@@ -29,32 +34,12 @@ struct nanobind::detail::type_caster<std::vector<riemetric::ColorSpace>>
 };
 
 namespace riemetric::bindings {
-namespace {
-
-using Pixels = Array<const std::uint8_t, 3>;
-
-ImageView view_of(const Pixels& pixels) {
-  return {pixels.data(), static_cast<Index>(pixels.shape(0)), static_cast<Index>(pixels.shape(1)),
-          static_cast<Index>(pixels.shape(2))};
-}
-
-std::vector<ImageView> views_of(const std::vector<Pixels>& images) {
-  std::vector<ImageView> views(images.size());
-  std::ranges::transform(images, views.begin(), view_of);
-  return views;
-}
-
-}  // namespace
 
 void bind_descriptors(nb::module_& module) {
-  define(
-      module, "resize",
-      [](const Pixels& pixels, Index height, Index width) {
-        const Image image = resize(view_of(pixels), height, width);
-        return Table<std::uint8_t>(Eigen::Map<const Table<std::uint8_t>>(
-            image.pixels.data(), height, width * image.channels));
-      },
-      "image"_a, "height"_a, "width"_a);
+  bind_record<FrameOptions>(module, "FrameOptions");
+  define(module, "to_frames", [](const std::vector<Pixels>& images, const FrameOptions& options) {
+    return to_frames(views_of(images), options);
+  });
 
   bind_record<HierarchicalOptions>(module, "HierarchicalOptions");
   module.def("gog_preset", &gog_preset, "name"_a);
@@ -64,6 +49,18 @@ void bind_descriptors(nb::module_& module) {
       [](const std::vector<Pixels>& images, const HierarchicalOptions& options,
          const FeatureSpan& target) { describe(views_of(images), options, target); },
       "images"_a, "options"_a, "target"_a.noconvert());
+
+  bind_record<GaussianOptions>(module, "GaussianOptions");
+  module.def("gaussian_preset", &gaussian_preset, "name"_a);
+  define(module, "embed_gaussians",
+         [](const std::vector<Frames>& sets, const GaussianOptions& options) {
+           return embed_gaussians(views_of(sets), options);
+         });
+  bind_record<SubspaceOptions>(module, "SubspaceOptions");
+  define(module, "span_subspaces",
+         [](const std::vector<Frames>& sets, const SubspaceOptions& options) {
+           return span_subspaces(views_of(sets), options);
+         });
 
   bind_record<Normalizer>(module, "Normalizer");
   define(module, "fit_normalizer", &fit_normalizer, "descriptors"_a, "blocks"_a, "kind"_a);

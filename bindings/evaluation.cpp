@@ -1,11 +1,17 @@
 #include "binding.hpp"
 #include "riemetric/evaluation/ranking.hpp"
+#include "riemetric/evaluation/verification.hpp"
 
 RIEMETRIC_CHOICE(AveragePrecision, "average_precision")
 
 namespace riemetric::bindings {
 
 void bind_evaluation(nb::module_& module) {
+  bind_record<RocCurve>(module, "RocCurve");
+  bind_record<VerificationScores>(module, "VerificationScores");
+  define(module, "evaluate_verification", &evaluate_verification, "distances"_a, "same"_a,
+         "folds"_a);
+
   bind_record<RankingOptions>(module, "RankingOptions");
   bind_record<RankingScores>(module, "RankingScores");
   define(module, "evaluate_ranking",

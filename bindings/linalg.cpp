@@ -6,10 +6,13 @@ namespace riemetric::bindings {
 
 void bind_linalg(nb::module_& module) {
   define(module, "logm", &logm, "matrices"_a);
-  define(
-      module, "squared_distances",
-      [](const MatrixView& a, const MatrixView& b) { return squared_distances(a, b); }, "a"_a,
-      "b"_a);
+  define(module, "expm", &expm, "matrices"_a);
+  define(module, "sqrtm", &sqrtm, "matrices"_a);
+  define(module, "invsqrtm", &invsqrtm, "matrices"_a);
+  define(module, "powm", &powm, "matrices"_a, "exponent"_a);
+  define(module, "squared_distances",
+         [](const MatrixView& a, const MatrixView& b) { return squared_distances(a, b); });
+  define(module, "product", [](const MatrixView& a, const MatrixView& b) { return product(a, b); });
 }
 
 }  // namespace riemetric::bindings

@@ -7,7 +7,9 @@ NB_MODULE(_riemetric, module) {
   bind_core(module);
   bind_lapack(module);
   bind_linalg(module);
+  bind_geometry(module);
   bind_descriptors(module);
   bind_learning(module);
+  bind_set_learning(module);
   bind_evaluation(module);
 }

@@ -1,14 +1,36 @@
 """The public names of the package."""
 
 from riemetric.descriptors.hierarchical import GOG
-from riemetric.evaluation import RankingScores, evaluate_ranking
+from riemetric.descriptors.sets import Frames, GaussianEmbedding, Subspaces
+from riemetric.evaluation import (
+    RankingScores,
+    VerificationScores,
+    evaluate_ranking,
+    evaluate_verification,
+)
 from riemetric.io.images import read_image
+from riemetric.learning.discriminants import CDL, GDA
+from riemetric.learning.gmml import GMML
+from riemetric.learning.rmml import RMML
+from riemetric.learning.set_classifier import SetClassifier
 from riemetric.learning.xqda import XQDA
+from riemetric.manifold_batch import ManifoldBatch
 
 __all__ = [
+    "CDL",
+    "GDA",
+    "GMML",
     "GOG",
+    "RMML",
     "XQDA",
+    "Frames",
+    "GaussianEmbedding",
+    "ManifoldBatch",
     "RankingScores",
+    "SetClassifier",
+    "Subspaces",
+    "VerificationScores",
     "evaluate_ranking",
+    "evaluate_verification",
     "read_image",
 ]

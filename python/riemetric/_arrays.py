@@ -53,3 +53,18 @@ def encode_labels(labels: ArrayLike, name: str) -> tuple[Array, Array]:
 
 def optional_codes(labels: ArrayLike | None, name: str) -> Array:
     return NO_LABELS if labels is None else encode_labels(labels, name)[1]
+
+
+def as_pairs(pairs: ArrayLike) -> tuple[Array, Array]:
+    array = np.asarray(pairs)
+    if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind not in "iu":
+        raise ValueError(f"pairs must be integers of shape (m, 2), not {array.dtype} {array.shape}")
+    return array[:, 0].astype(np.int64), array[:, 1].astype(np.int64)
+
+
+def as_flags(same: ArrayLike) -> Array:
+    """1 for a pair of one identity. A different pair is False, 0 or -1."""
+    array = np.asarray(same)
+    if array.ndim != 1 or not np.isin(array, (1, 0, -1)).all():
+        raise ValueError("same must hold True or 1 for one identity, and False, 0 or -1 otherwise")
+    return np.asarray(array == 1, np.int64)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageFilter
-from sklearn.datasets import load_sample_images
+from sklearn.datasets import load_digits, load_sample_images
 
 # For each camera: the gain of red, green and blue, the gamma, and the blur in pixels.
 _CAMERAS = {"cam_a": ((1.0, 0.95, 0.8), 0.85, 0.3), "cam_b": ((0.7, 0.85, 1.0), 1.25, 1.0)}
@@ -35,3 +35,13 @@ def write_camera_views(folder: Path, identities: int = 120, seed: int = 0) -> No
             Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(
                 folder / camera / f"{identity:03}.png", compress_level=1
             )
+
+
+def write_digit_sets(path: Path, frames: int = 12, seed: int = 0) -> None:
+    """Writes 14 sets of each digit. No image is in two sets."""
+    generator = np.random.default_rng(seed)
+    digits = load_digits()
+    images = [digits.images[digits.target == digit][: 14 * frames] for digit in range(10)]
+    order = generator.permutation(14 * frames)
+    clean = np.array(images)[:, order].reshape(-1, frames, 8, 8) / 16
+    np.savez(path, sets=clean + generator.normal(0, 0.6, clean.shape), labels=np.arange(140) // 14)

@@ -1,4 +1,4 @@
-"""Scores for rankings."""
+"""Scores for rankings and for verification."""
 
 import warnings
 from dataclasses import dataclass
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riemetric._arrays import NO_LABELS, Array, as_table, encode_labels
+from riemetric._arrays import NO_LABELS, Array, as_flags, as_table, encode_labels, optional_codes
 from riemetric._native import core
+
+VerificationScores = core.VerificationScores
 
 
 @dataclass(frozen=True)
@@ -86,3 +88,20 @@ def evaluate_ranking(
         found.first_ranks,
         found.unmatched,
     )
+
+
+def evaluate_verification(
+    distances: ArrayLike, same: ArrayLike, folds: ArrayLike | None = None
+) -> VerificationScores:
+    """Accuracy, ROC, AUC and equal error rate of the distances of pairs.
+
+    A pair is declared "same" when its distance is at most a threshold. With ``folds``, each fold
+    uses the threshold that is best on the others; without, the best one on the pairs themselves,
+    which is optimistic. ``distances`` may have a row per fold, from ``RMML.fold_distances``.
+
+    The result has ``accuracy``, ``standard_error``, ``auc`` and ``eer`` in 0..1,
+    ``fold_accuracies``, ``fold_thresholds``, and ``roc`` with ``thresholds``,
+    ``true_positive_rates`` and ``false_positive_rates``.
+    """
+    rows = as_table(np.atleast_2d(distances), "distances")
+    return core.evaluate_verification(rows, as_flags(same), optional_codes(folds, "folds"))

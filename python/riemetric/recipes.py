@@ -1,39 +1,78 @@
 """The names of descriptors and methods on the command line, and the estimators behind them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 
-@dataclass(frozen=True)
 class Recipe:
     """An estimator by its name in the package, so that listing recipes imports nothing."""
 
-    estimator: str
-    parameters: Mapping[str, Any] = field(default_factory=dict)
+    def __init__(self, estimator: str, **parameters: Any) -> None:
+        self.estimator = estimator
+        self.parameters = parameters
 
     def build(self) -> Any:
-        return getattr(import_module("riemetric"), self.estimator)(**self.parameters)
+        built = {k: v.build() if isinstance(v, Recipe) else v for k, v in self.parameters.items()}
+        return getattr(import_module("riemetric"), self.estimator)(**built)
+
+
+@dataclass(frozen=True)
+class SetMethod:
+    learner: Recipe
+    descriptor: str = "frames"
 
 
 IMAGE_DESCRIPTORS = {
     "gog": Recipe("GOG"),
-    "gog-2016": Recipe("GOG", {"preset": "2016", "normalization": "extrinsic"}),
+    "gog-2016": Recipe("GOG", preset="2016", normalization="extrinsic"),
 }
 
 RANKING_METHODS = {
     "xqda": Recipe("XQDA"),
-    "xqda-svd": Recipe("XQDA", {"solver": "svd"}),
+    "xqda-svd": Recipe("XQDA", solver="svd"),
 }
 
+SET_DESCRIPTORS = {
+    "gaussian": Recipe("GaussianEmbedding"),
+    "gaussian-released": Recipe("GaussianEmbedding", preset="released"),
+    "covariance": Recipe("GaussianEmbedding", preset="covariance"),
+    "subspace": Recipe("Subspaces"),
+}
 
-def choose(names: str, recipes: Mapping[str, Recipe], what: str) -> dict[str, Recipe]:
-    """The recipes in a comma-separated list of names, or all of them."""
+SET_METHODS = {
+    "default": SetMethod(Recipe("SetClassifier")),
+    "rmml-spd": SetMethod(Recipe("RMML", t="auto"), "gaussian"),
+    "rmml-released": SetMethod(
+        Recipe("RMML", t=0.9, regularization=0, solver="airm", pair_weighting="ordered"),
+        "gaussian-released",
+    ),
+    "rmml-gm": SetMethod(Recipe("RMML", t="auto"), "subspace"),
+    "rmml-lda": SetMethod(Recipe("CDL", rmml=Recipe("RMML")), "gaussian"),
+    "cdl": SetMethod(Recipe("CDL"), "covariance"),
+    "cdl-pls": SetMethod(Recipe("CDL", method="pls"), "covariance"),
+    "gda": SetMethod(Recipe("GDA"), "subspace"),
+}
+
+_Choice = TypeVar("_Choice")
+
+
+def choose(names: str, choices: Mapping[str, _Choice], what: str) -> dict[str, _Choice]:
+    """The choices in a comma-separated list of names, or all of them."""
     chosen = [name.strip().lower() for name in names.split(",")]
     if chosen == ["all"]:
-        return dict(recipes)
+        return dict(choices)
     for name in chosen:
-        if name not in recipes:
-            raise ValueError(f"there is no {what} {name!r}; choose from {', '.join(recipes)}")
-    return {name: recipes[name] for name in chosen}
+        if name not in choices:
+            raise ValueError(
+                f"there is no {what} {name!r} for this data; choose from {', '.join(choices)}"
+            )
+    return {name: choices[name] for name in chosen}
+
+
+def choose_one(name: str, choices: Mapping[str, _Choice], what: str) -> _Choice:
+    chosen = choose(name, choices, what)
+    if len(chosen) != 1:
+        raise ValueError(f"this takes one {what}, not {len(chosen)}; name one")
+    return next(iter(chosen.values()))

@@ -10,9 +10,6 @@
 
 namespace riemetric {
 
-/// Doubles in the widest vector. Work is cut in multiples of it on every instruction set.
-inline constexpr int kMostLanes = 8;
-
 /// Calls kernel(set) with the instruction set in use as a compile-time constant.
 template <class Kernel>
 auto dispatch(const Kernel& kernel) {

@@ -8,14 +8,18 @@ namespace riemetric {
 // clang-format off
 #define RIEMETRIC_LAPACK_ROUTINES(X)                                                             \
   X(blas, dgemm, Flag, Flag, Int, Int, Int, In, In, Int, In, Int, In, Out, Int)                  \
+  X(blas, dsyr2k, Flag, Flag, Int, Int, In, In, Int, In, Int, In, Out, Int)                      \
   X(blas, dsyrk, Flag, Flag, Int, Int, In, In, Int, In, Out, Int)                                \
   X(blas, dtrsm, Flag, Flag, Flag, Flag, Int, Int, In, In, Int, Out, Int)                        \
   X(blas, sgemm, Flag, Flag, Int, Int, Int, InF, InF, Int, InF, Int, InF, float*, Int)           \
   X(blas, ssyrk, Flag, Flag, Int, Int, InF, InF, Int, InF, float*, Int)                          \
   X(lapack, dgesdd, Flag, Int, Int, Out, Int, Out, Out, Int, Out, Int, Out, Int, int*, int*)     \
+  X(lapack, dgetrf, Int, Int, Out, Int, int*, int*)                                              \
+  X(lapack, dorgtr, Flag, Int, Out, Int, In, Out, Int, int*)                                     \
   X(lapack, dpotrf, Flag, Int, Out, Int, int*)                                                   \
   X(lapack, dpstrf, Flag, Int, Out, Int, int*, int*, In, Out, int*)                              \
   X(lapack, dsyevd, Flag, Flag, Int, Out, Int, Out, Out, Int, int*, Int, int*)                   \
+  X(lapack, dsytrd, Flag, Int, Out, Int, Out, Out, Out, Out, Int, int*)                          \
   X(lapack, dsygst, Int, Flag, Int, Out, Int, In, Int, int*)
 // clang-format on
 

@@ -12,6 +12,8 @@
 namespace riemetric {
 namespace {
 
+constexpr const char* kRow = "XQDA: feature row";
+
 struct Scatters {
   Matrix intra;  ///< With the ridge.
   Matrix extra;
@@ -35,7 +37,9 @@ Index kept_dimension(const Vector& ratios, const XqdaOptions& options) {
 
 /// Folds the root of a diagonal M into the directions.
 XqdaModel scaled_model(const Matrix& directions, const Vector& diagonal) {
-  return {{}, diagonal.cwiseAbs().cwiseSqrt().asDiagonal() * directions, diagonal.cwiseSign()};
+  return {.basis = diagonal.cwiseAbs().cwiseSqrt().asDiagonal() * directions,
+          .mixing = Matrix::Identity(diagonal.size(), diagonal.size()),
+          .signs = diagonal.cwiseSign()};
 }
 
 XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
@@ -92,9 +96,10 @@ XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossVie
 
 /// Solves in the span of the centred samples. If their Gram matrix is L Lᵀ, the rows of L are their
 /// coordinates in the orthonormal basis L⁻¹X.
-XqdaModel solve_in_span(const FeatureView& x, const Vector& mean, const CrossViewPairs& same,
-                        const CrossViewPairs& all, const XqdaOptions& options) {
-  Matrix inner_products = centered_gram(x, mean);
+XqdaModel solve_in_span(const FeatureView& x, const CrossViewPairs& same, const CrossViewPairs& all,
+                        const XqdaOptions& options) {
+  auto [mean, inner_products] = centered_gram(x);
+  if (!mean.allFinite()) require_finite_rows(x, kRow);
   if (!inner_products.allFinite())
     fail("XQDA: the features overflow when squared; scale them down");
   const auto [factor, pivots] =
@@ -105,10 +110,14 @@ XqdaModel solve_in_span(const FeatureView& x, const Vector& mean, const CrossVie
   for (Index k = 0; k < x.rows(); ++k) coordinates.row(pivots[k]) = factor.row(k);
 
   XqdaModel model = solve(coordinates, same, all, options);
-  solve_lower(factor.topRows(rank), Solve::right, model.directions);
-  Matrix coefficients = Matrix::Zero(model.directions.rows(), x.rows());
-  for (Index k = 0; k < rank; ++k) coefficients.col(pivots[k]) = model.directions.col(k);
-  model.directions = combine_centered_rows(std::move(coefficients), x);
+  solve_lower(factor.topRows(rank), Solve::right, model.basis);
+  // The directions are now combinations of samples. In echelon form, each of them takes one sample
+  // as it is, which saves about half of the largest product.
+  auto [columns, leading, trailing] = echelon(model.basis);
+  for (Index& column : columns) column = pivots[column];
+  model.basis = combine_rows(trailing, x, columns, mean);
+  model.mixing = std::move(leading);
+  model.mean = std::move(mean);
   return model;
 }
 
@@ -141,10 +150,9 @@ XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels camera
   }
   if (all.count() == same.count()) fail("XQDA: there is only one identity (one class); add more");
 
-  Vector mean = finite_mean(features, "XQDA: feature row");
-  XqdaModel model = features.cols() > features.rows()
-                        ? solve_in_span(features, mean, same, all, options)
-                        : solve(features, same, all, options);
+  if (features.cols() > features.rows()) return solve_in_span(features, same, all, options);
+  Vector mean = finite_mean(features, kRow);
+  XqdaModel model = solve(features, same, all, options);
   model.mean = std::move(mean);
   return model;
 }
@@ -154,8 +162,9 @@ Matrix transform(const XqdaModel& model, const FeatureView& features) {
     fail("XQDA: the model was fitted on ", model.mean.size(), " features, but got ",
          features.cols(), "; use the same descriptor");
   }
-  Matrix coordinates = project(features, model.mean, model.directions);
-  require_finite_rows(coordinates, "XQDA: feature row");
+  Matrix coordinates =
+      product(project(features, model.mean, model.basis), model.mixing.transpose());
+  require_finite_rows(coordinates, kRow);
   return coordinates;
 }
 

@@ -7,6 +7,7 @@
 #include "core/lapack.hpp"
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/parallel.hpp"
+#include "riemetric/linalg/products.hpp"
 
 namespace riemetric {
 namespace {
@@ -19,6 +20,8 @@ void require_success(int info, const char* routine) {
 }
 
 constexpr int kWorkspaceQuery = -1;
+/// Workspace for this many columns lets LAPACK apply reflectors in blocks.
+constexpr Index kBlockRoom = 64;
 
 SingularSystem gesdd(Matrix a, bool with_vectors) {
   const Index rank = std::min(a.rows(), a.cols());
@@ -52,7 +55,7 @@ Eigensystem symmetric_eigen(Matrix a) {
   const Lapack lapack(a.rows());
   const auto call = [&](double* work, const int* size, int* integers, const int* integer_size) {
     int info = 0;
-    lapack->dsyevd("V", "U", n, a.data(), n, values.data(), work, size, integers, integer_size,
+    lapack->dsyevd("V", "L", n, a.data(), n, values.data(), work, size, integers, integer_size,
                    &info);
     require_success(info, "dsyevd");
   };
@@ -60,11 +63,27 @@ Eigensystem symmetric_eigen(Matrix a) {
   int integer_size = 0;
   call(&size, &kWorkspaceQuery, &integer_size, &kWorkspaceQuery);
   // The reported size leaves the back-transformation too little room to run blocked.
-  constexpr Index kBlockRoom = 64;
   Matrix work = allocate(1, static_cast<Index>(size) + kBlockRoom * (a.rows() + kBlockRoom + 1));
   std::vector<int> integers(integer_size);
   call(work.data(), FortranInt(work.size()), integers.data(), &integer_size);
   return {std::move(values), std::move(a)};
+}
+
+TridiagonalForm tridiagonal_form(Matrix a) {
+  const FortranInt n(a.rows());
+  Vector diagonal(a.rows());
+  Vector below(a.rows() - 1);
+  Vector factors(a.rows());
+  Vector work(kBlockRoom * a.rows());
+  const FortranInt size(work.size());
+  int info = 0;
+  const Lapack lapack(a.rows());
+  lapack->dsytrd("L", n, a.data(), n, diagonal.data(), below.data(), factors.data(), work.data(),
+                 size, &info);
+  require_success(info, "dsytrd");
+  lapack->dorgtr("L", n, a.data(), n, factors.data(), work.data(), size, &info);
+  require_success(info, "dorgtr");
+  return {std::move(diagonal), std::move(below), std::move(a)};
 }
 
 Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor) {
@@ -72,6 +91,7 @@ Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor) {
   int info = 0;
   Lapack(a.rows())->dsygst(FortranInt(1), "U", n, a.data(), n, b_factor.data(), n, &info);
   require_success(info, "dsygst");
+  mirror_lower(a);
   Eigensystem system = symmetric_eigen(std::move(a));
   solve_lower(b_factor, Solve::right, system.vectors);
   return system;
@@ -101,6 +121,26 @@ PivotedCholesky pivoted_cholesky(Matrix a, double tolerance) {
   return result;
 }
 
+Echelon echelon(const Matrix& a) {
+  // Aᵀ = P [L₁; L₂] U, so the trailing part is (L₂ L₁⁻¹)ᵀ.
+  const Index rank = a.rows();
+  const FortranInt k(rank);
+  const FortranInt n(a.cols());
+  Matrix lu = a;
+  std::vector<int> swaps(rank);
+  int info = 0;
+  const double one = 1;
+  const Lapack lapack;
+  lapack->dgetrf(n, k, lu.data(), n, swaps.data(), &info);
+  require_success(std::min(info, 0), "dgetrf");  // L is sound even if U is singular.
+  lapack->dtrsm("R", "L", "N", "U", FortranInt(a.cols() - rank), k, &one, lu.data(), n,
+                lu.data() + rank, n);
+  Indices columns = all_indices(a.cols());
+  for (Index i = 0; i < rank; ++i) std::swap(columns[i], columns[swaps[i] - 1]);
+  Matrix leading = a(Eigen::all, Indices(columns.begin(), columns.begin() + rank));
+  return {std::move(columns), std::move(leading), lu.rightCols(a.cols() - rank)};
+}
+
 void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b) {
   if (b.size() == 0) return;
   const bool left = how == Solve::left || how == Solve::left_transposed;
@@ -122,6 +162,18 @@ Matrix cholesky_solve(const Matrix& factor, Matrix b) {
   solve_lower(factor, Solve::left, b);
   solve_lower(factor, Solve::left_transposed, b);
   return b;
+}
+
+bool orthonormalize(MatrixSpan rows) {
+  for (Index k = 0; k < rows.rows(); ++k) rows.row(k) /= rows.row(k).stableNorm();
+  // One pass through the Gram matrix leaves an error of ε·condition², which a second removes.
+  for (int pass = 0; pass < 2; ++pass) {
+    const auto factor = cholesky(gram(rows));
+    if (!factor || factor->diagonal().minCoeff() < 1e-7) return false;
+    solve_lower(*factor, Solve::left, rows);
+    if (factor->diagonal().prod() > 0.5) break;
+  }
+  return true;
 }
 
 SingularSystem svd(Matrix a) { return gesdd(std::move(a), true); }

@@ -8,22 +8,28 @@
 namespace riemetric {
 namespace {
 
-/// Calls use(first, block) on successive blocks of columns of X − mean.
-template <class Rows, class Use>
-void for_centered_columns(const Rows& x, const Vector& mean, const Use& use) {
+/// Calls use(first, block) on successive blocks of columns of X[rows] − mean, where
+/// mean_of(first, width) gives that part of the mean.
+template <class Rows, class Mean, class Use>
+void for_centered_columns(const Rows& x, const Indices& rows, const Mean& mean_of, const Use& use) {
   using Scalar = Rows::Scalar;
   constexpr Index kColumns = 768;
-  Table<Scalar> block = allocate<Scalar>(x.rows(), std::min(kColumns, x.cols()));
+  const Index count = std::ssize(rows);
+  Table<Scalar> block = allocate<Scalar>(count, std::min(kColumns, x.cols()));
   for (Index first = 0; first < x.cols(); first += kColumns) {
     const Index width = std::min(kColumns, x.cols() - first);
-    const Table<Scalar> offset = mean.segment(first, width).cast<Scalar>();
-    parallel_for(x.rows(), grain_for(4.0 * width), [&](Index begin, Index end) {
+    const Table<Scalar> offset = mean_of(first, width).template cast<Scalar>();
+    parallel_for(count, grain_for(4.0 * width), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
-        block.row(i).head(width) = x.row(i).segment(first, width) - offset.row(0);
+        block.row(i).head(width) = x.row(rows[i]).segment(first, width) - offset.row(0);
       }
     });
     use(first, block.leftCols(width));
   }
+}
+
+auto parts_of(const Vector& mean) {
+  return [&mean](Index first, Index width) { return mean.segment(first, width); };
 }
 
 Matrix widened(Matrix&& table) { return std::move(table); }
@@ -31,42 +37,55 @@ Matrix widened(Table<float>&& table) { return table.cast<double>(); }
 
 }  // namespace
 
-Matrix centered_gram(const FeatureView& x, const Vector& mean) {
-  return x.visit([&](auto rows) {
-    using Scalar = decltype(rows)::Scalar;
-    Table<Scalar> sum = allocate<Scalar>(rows.rows(), rows.rows());
-    for_centered_columns(rows, mean, [&](Index first, const auto& block) {
+CenteredGram centered_gram(const FeatureView& x) {
+  return x.visit([&](auto table) {
+    using Scalar = decltype(table)::Scalar;
+    Vector mean = Vector::Zero(table.cols());
+    // Averaging each block just before it is used reads X from memory once.
+    const auto mean_of = [&](Index first, Index width) {
+      auto part = mean.segment(first, width);
+      for (Index i = 0; i < table.rows(); ++i)
+        part += table.row(i).segment(first, width).template cast<double>();
+      return part /= table.rows();
+    };
+    Table<Scalar> sum = allocate<Scalar>(table.rows(), table.rows());
+    for_centered_columns(table, all_indices(table.rows()), mean_of, [&](Index first, auto block) {
       add_gram(Operand<Scalar>(block), sum, 1, first == 0 ? 0 : 1);
     });
     mirror_lower(sum);
-    return widened(std::move(sum));
+    return CenteredGram{std::move(mean), widened(std::move(sum))};
   });
 }
 
 Matrix project(const FeatureView& x, const Vector& mean, const MatrixView& directions) {
-  return x.visit([&](auto rows) {
-    using Scalar = decltype(rows)::Scalar;
-    Table<Scalar> sum = allocate<Scalar>(rows.rows(), directions.rows());
-    for_centered_columns(rows, mean, [&](Index first, const auto& block) {
-      const Eigen::Ref<const Table<Scalar>> part =
-          directions.middleCols(first, block.cols()).template cast<Scalar>();
-      multiply(Operand<Scalar>(block), Operand<Scalar>(part.transpose()), sum, 1,
-               first == 0 ? 0 : 1);
-    });
+  return x.visit([&](auto table) {
+    using Scalar = decltype(table)::Scalar;
+    Table<Scalar> sum = allocate<Scalar>(table.rows(), directions.rows());
+    for_centered_columns(table, all_indices(table.rows()), parts_of(mean),
+                         [&](Index first, auto block) {
+                           const Eigen::Ref<const Table<Scalar>> part =
+                               directions.middleCols(first, block.cols()).template cast<Scalar>();
+                           multiply(Operand<Scalar>(block), Operand<Scalar>(part.transpose()), sum,
+                                    1, first == 0 ? 0 : 1);
+                         });
     return widened(std::move(sum));
   });
 }
 
-Matrix combine_centered_rows(Matrix coefficients, const FeatureView& x) {
-  // Coefficients that sum to zero remove the mean by themselves.
-  for (auto row : coefficients.rowwise()) row.array() -= row.mean();
-  return x.visit([&](auto rows) {
-    using Scalar = decltype(rows)::Scalar;
-    const Eigen::Ref<const Table<Scalar>> weights = coefficients.cast<Scalar>();
-    Table<Scalar> sum = allocate<Scalar>(weights.rows(), rows.cols());
-    multiply(Operand<Scalar>(weights), Operand<Scalar>(rows), sum);
-    return widened(std::move(sum));
+Matrix combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
+                    const Vector& mean) {
+  Matrix result = allocate(trailing.rows(), x.cols());
+  x.visit([&](auto table) {
+    using Scalar = decltype(table)::Scalar;
+    const Eigen::Ref<const Table<Scalar>> weights = trailing.cast<Scalar>();
+    for_centered_columns(table, rows, parts_of(mean), [&](Index first, auto block) {
+      auto leading = block.topRows(weights.rows());
+      multiply(Operand<Scalar>(weights), Operand<Scalar>(block.bottomRows(weights.cols())), leading,
+               1, 1);
+      result.middleCols(first, block.cols()) = leading.template cast<double>();
+    });
   });
+  return result;
 }
 
 }  // namespace riemetric

@@ -1,50 +1,114 @@
 #include "riemetric/linalg/matrix_functions.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <memory>
 
 #include "core/dispatch.hpp"
+#include "linalg/batching.hpp"
+#include "linalg/eigenvalue_map.hpp"
 #include "linalg/kernels/batch_kernels.hpp"
-#include "linalg/symmetry.hpp"
+#include "linalg/tridiagonal_route.hpp"
 #include "riemetric/core/error.hpp"
-#include "riemetric/core/parallel.hpp"
-#include "riemetric/linalg/decompositions.hpp"
 #include "riemetric/linalg/outer_sum.hpp"
 
 namespace riemetric {
 namespace {
 
-Matrix lapack_log(const MatrixView& a, Index i) {
-  if (!a.allFinite()) fail("logm: matrix ", i, " contains NaN or infinity; remove those values");
-  if ((a - a.transpose()).cwiseAbs().maxCoeff() > kSymmetryTolerance * a.cwiseAbs().maxCoeff()) {
-    fail("logm: matrix ", i, " is not symmetric; use (A + Aᵀ)/2 if that is what you mean");
+Matrix apply_with_lapack(SpectralMap map, const MatrixView& a, std::string_view what, Index index) {
+  constexpr Index kLeastTridiagonalOrder = 24;
+  Matrix symmetric = symmetrized(a, what, index);
+  if (a.rows() >= kLeastTridiagonalOrder) {
+    if (auto result = apply_through_tridiagonal(map, symmetric)) return std::move(*result);
   }
-  const auto [values, vectors] = symmetric_eigen(0.5 * a + 0.5 * a.transpose());
-  if (values[0] <= a.rows() * std::numeric_limits<double>::epsilon() * values.maxCoeff()) {
-    fail("logm: matrix ", i, " is not positive definite; add a ridge or use shrinkage");
+  auto [values, vectors] = symmetric_eigen(std::move(symmetric));
+  const double singular = 1 / (a.rows() * std::numeric_limits<double>::epsilon());
+  switch (map_eigenvalues(map, values.data(), values.size(), 1, singular)) {
+    case MapOutcome::not_definite:
+      fail_not_definite(what, index);
+    case MapOutcome::not_semidefinite:
+      fail(what, " ", index, " has a negative eigenvalue; repair it with nearest_sym_pos_def");
+    case MapOutcome::overflow:
+      fail(what, " ", index, " gives a result too large for float64; rescale it");
+    case MapOutcome::done:
+      break;
   }
-  return weighted_outer_sum(vectors, values.array().log().matrix());
+  return weighted_outer_sum(vectors, values);
+}
+
+Eigensystem sorted_system(const VectorView& values, const MatrixView& vectors) {
+  Indices order = all_indices(values.size());
+  std::sort(order.begin(), order.end(), [&](Index a, Index b) { return values[a] < values[b]; });
+  return {values(order), vectors(order, Eigen::all)};
 }
 
 }  // namespace
 
-MatrixBatch logm(BatchView matrices) {
+MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_view what) {
+  require_square(matrices, what);
+  if (!std::isfinite(map.exponent)) fail("the exponent must be finite, not ", map.exponent);
   const Index n = matrices.rows;
-  if (n != matrices.cols || n == 0) {
-    fail("logm: matrices must be square and not empty, but are ", n, "×", matrices.cols);
-  }
+  const bool is_log = map.kind == SpectralMap::Kind::log;
   MatrixBatch result(matrices.count, n, n);
-  const Index grain = kMostLanes * grain_for(kMostLanes * (n + 20.0) * n * n);
-  parallel_for(matrices.count, grain, [&](Index begin, Index end) {
+  for_each_group(matrices.count, n, [&](Index begin, Index end) {
     const auto done = std::make_unique<bool[]>(end - begin);
     const SymmetricBatchJob job{matrices[begin].data(), result[begin].data(), done.get(),
                                 end - begin, static_cast<int>(n)};
-    if (n <= 128) dispatch([&](auto set) { log_kernel<set>(job); });
+    if (suits_lanes(map.kind, n, matrices.count)) {
+      dispatch([&](auto set) { is_log ? log_kernel<set>(job) : spectral_kernel<set>(job, map); });
+    }
     for (Index i = begin; i < end; ++i) {
-      if (!done[i - begin]) result[i] = lapack_log(matrices[i], i);
+      if (!done[i - begin]) result[i] = apply_with_lapack(map, matrices[i], what, i);
     }
   });
   return result;
+}
+
+Matrix matrix_function(SpectralMap map, const Matrix& matrix, std::string_view what) {
+  return matrix_function(map, as_batch(matrix), what)[0];
+}
+
+MatrixBatch logm(BatchView matrices) { return matrix_function(kLog, matrices, "logm: matrix"); }
+
+MatrixBatch expm(BatchView matrices) { return matrix_function(kExp, matrices, "expm: matrix"); }
+
+MatrixBatch powm(BatchView matrices, double exponent) {
+  return matrix_function(power_map(exponent), matrices, "powm: matrix");
+}
+
+MatrixBatch sqrtm(BatchView matrices) {
+  return matrix_function(power_map(0.5), matrices, "sqrtm: matrix");
+}
+
+MatrixBatch invsqrtm(BatchView matrices) {
+  return matrix_function(power_map(-0.5), matrices, "invsqrtm: matrix");
+}
+
+std::vector<Eigensystem> symmetric_eigen(const std::vector<Matrix>& matrices) {
+  std::vector<std::int64_t> orders(matrices.size());
+  std::ranges::transform(matrices, orders.begin(), [](const Matrix& a) { return a.rows(); });
+  std::vector<Eigensystem> systems(matrices.size());
+  for (const Indices& alike : group_by(orders)) {
+    const Index n = orders[alike.front()];
+    for_each_group(std::ssize(alike), n, [&](Index begin, Index end) {
+      const Index count = end - begin;
+      const Index in_lanes = n > 0 && suits_lanes(SpectralMap::Kind::power, n, count) ? count : 0;
+      const auto done = std::make_unique<bool[]>(count);
+      MatrixBatch batch(in_lanes, n, n);
+      Matrix values(in_lanes, n);
+      for (Index i = 0; i < in_lanes; ++i) batch[i] = matrices[alike[begin + i]];
+      const SymmetricBatchJob job{batch.flat.data(), batch.flat.data(), done.get(), in_lanes,
+                                  static_cast<int>(n)};
+      if (in_lanes > 0) dispatch([&](auto set) { eigen_kernel<set>(job, values.data()); });
+      for (Index i = 0; i < count; ++i) {
+        const Index item = alike[begin + i];
+        systems[item] =
+            done[i] ? sorted_system(values.row(i), batch[i]) : symmetric_eigen(matrices[item]);
+      }
+    });
+  }
+  return systems;
 }
 
 }  // namespace riemetric

@@ -121,6 +121,42 @@ void add_gram(Operand<float> a, Target<float> c, float alpha, float beta) {
   tiled_syrk<float>(a, c, alpha, beta);
 }
 
+void multiply_lower(Operand<double> a, Operand<double> b, MatrixSpan c) {
+  const Index height = std::max<Index>(48, a.rows / 12);
+  parallel_for(
+      a.rows, std::max(height, grain_for(0.2 * a.rows * a.cols)), [&](Index begin, Index end) {
+        for (Index top = begin; top < end; top += height) {
+          const Index bottom = std::min(top + height, end);
+          gemm<double>(row_range(a, top, bottom), transpose(row_range(transpose(b), 0, bottom)),
+                       c.block(top, 0, bottom - top, bottom), 1, 0);
+        }
+      });
+}
+
+Matrix symmetric_product(Operand<double> a, Operand<double> b) {
+  Matrix c = allocate(a.rows, a.rows);
+  multiply_lower(a, b, c);
+  mirror_lower(c);
+  return c;
+}
+
+void set_symmetric_part(Operand<double> a, Operand<double> b, MatrixSpan c) {
+  const double half = 0.5;
+  const double zero = 0;
+  Lapack()->dsyr2k("U", a.transposed ? "N" : "T", FortranInt(a.rows), FortranInt(a.cols), &half,
+                   a.data, FortranInt(a.stride), b.data, FortranInt(b.stride), &zero, c.data(),
+                   stride_of<double>(c));
+}
+
+Vector center_rows(MatrixSpan rows) {
+  const Vector first = rows.row(0);
+  Vector offset = Vector::Zero(rows.cols());
+  for (Index i = 0; i < rows.rows(); ++i) offset += rows.row(i) -= first;
+  offset /= rows.rows();
+  rows.rowwise() -= offset;
+  return first + offset;
+}
+
 void mirror_lower(MatrixSpan c) { mirror<double>(c); }
 void mirror_lower(Target<float> c) { mirror<float>(c); }
 

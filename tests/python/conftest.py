@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 from riemetric._native import core
 from riemetric.cli.main import main
+from riemetric.io.splits import read_splits
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,3 +43,13 @@ def cli(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture(scope="session")
+def eth80(shared):
+    """The 80 sets of 20×20 frames, their labels, and the ten splits."""
+    folder = shared / "data/eth80"
+    categories = sorted(path.name for path in (folder / "images").iterdir())
+    names = [f"{category}/{number}" for category in categories for number in range(1, 11)]
+    frames = np.load(folder / "frames_20x20.npy").reshape(80, 41, 20, 20)
+    return frames, np.repeat(categories, 10), read_splits(folder / "splits.csv", names)

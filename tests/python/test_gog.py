@@ -7,7 +7,6 @@ import riemetric as rm
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
-from riemetric._native import core
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from threadpoolctl import threadpool_limits
@@ -35,7 +34,7 @@ def test_matches_a_direct_computation(images, instruction_set, space):
 @given(st.lists(st.integers(1, 90), min_size=4, max_size=4), st.sampled_from([1, 3]))
 def test_resizing_follows_the_bicubic_rule(sizes, channels):
     image = np.random.default_rng(sizes).integers(0, 256, (*sizes[:2], channels), np.uint8)
-    found = core.resize(image, *sizes[2:]).reshape(*sizes[2:], channels)
+    (found,) = rm.Frames(sizes[2:], color=channels == 3).transform([[image]])[0]
     np.testing.assert_array_equal(found, reference.resize(image, *sizes[2:]))
 
 

@@ -19,6 +19,9 @@ using MatrixView = Eigen::Ref<const Matrix>;
 using MatrixSpan = Eigen::Ref<Matrix>;
 using VectorView = Eigen::Ref<const Vector>;
 
+/// The largest order of a square matrix. One of this order takes 2 GB.
+inline constexpr Index kLargestOrder = 16384;
+
 /// Classes, identities or cameras: any integers, one per item.
 using Labels = std::span<const std::int64_t>;
 

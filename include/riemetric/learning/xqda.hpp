@@ -30,13 +30,14 @@ struct XqdaOptions {
   RIEMETRIC_FIELDS(solver, regularization, max_dimension)
 };
 
-/// d(x, y) = Σₖ signsₖ ⟨directionsₖ, x − y⟩².
+/// d(x, y) = Σₖ signsₖ ⟨directionₖ, x − y⟩², where the directions are the rows of mixing · basis.
 struct XqdaModel {
-  Vector mean;        ///< Of the training features.
-  Matrix directions;  ///< (dimension, features), scaled by the root of M.
-  Vector signs;       ///< All +1, unless the SVD solver made M indefinite.
+  Vector mean;    ///< Of the training features.
+  Matrix basis;   ///< (dimension, features)
+  Matrix mixing;  ///< (dimension, dimension)
+  Vector signs;   ///< All +1, unless the SVD solver made M indefinite.
 
-  RIEMETRIC_FIELDS(mean, directions, signs)
+  RIEMETRIC_FIELDS(mean, basis, mixing, signs)
 };
 
 /// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed,

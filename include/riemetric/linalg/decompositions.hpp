@@ -1,5 +1,4 @@
-// Factorisations of one matrix, on LAPACK. Eigenvectors and singular vectors are rows, and
-// symmetric inputs are read on and below the diagonal.
+// Factorisations of one matrix, on LAPACK. Eigenvectors and singular vectors are rows.
 #pragma once
 
 #include <optional>
@@ -17,6 +16,15 @@ struct Eigensystem {
 /// A = Vᵀ diag(values) V.
 Eigensystem symmetric_eigen(Matrix a);
 
+/// A = basisᵀ · T · basis, for an orthogonal basis and a symmetric tridiagonal T.
+struct TridiagonalForm {
+  Vector diagonal;
+  Vector below;
+  Matrix basis;
+};
+
+TridiagonalForm tridiagonal_form(Matrix a);
+
 /// The solutions of A v = θ B v, scaled to vᵀ B v = 1, from the Cholesky factor of B.
 Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor);
 
@@ -31,6 +39,16 @@ struct PivotedCholesky {
 /// Stops at the first pivot below `tolerance` times the largest diagonal entry.
 PivotedCholesky pivoted_cholesky(Matrix a, double tolerance);
 
+/// A wide matrix of full row rank, as A[:, columns] = leading · [I, trailing].
+struct Echelon {
+  Indices columns;
+  Matrix leading;
+  Matrix trailing;
+};
+
+/// By Gaussian elimination with partial pivoting, which keeps `trailing` small.
+Echelon echelon(const Matrix& a);
+
 /// What `solve_lower` does to B.
 enum class Solve {
   left,             ///< L⁻¹ B
@@ -44,6 +62,9 @@ void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b);
 
 /// A⁻¹ B from the Cholesky factor of A.
 Matrix cholesky_solve(const Matrix& factor, Matrix b);
+
+/// Gram-Schmidt on the rows, in order. Returns false if they are dependent to about 1e-7.
+bool orthonormalize(MatrixSpan rows);
 
 /// The thin decomposition A = leftᵀ diag(values) right.
 struct SingularSystem {

@@ -2,16 +2,22 @@
 #pragma once
 
 #include "riemetric/core/features.hpp"
+#include "riemetric/core/groups.hpp"
 
 namespace riemetric {
 
-/// (X − mean)(X − mean)ᵀ: (items, items).
-Matrix centered_gram(const FeatureView& x, const Vector& mean);
+struct CenteredGram {
+  Vector mean;
+  Matrix gram;  ///< (X − mean)(X − mean)ᵀ
+};
+
+CenteredGram centered_gram(const FeatureView& x);
 
 /// (X − mean) Dᵀ for directions in the rows of D: (items, directions).
 Matrix project(const FeatureView& x, const Vector& mean, const MatrixView& directions);
 
-/// C (X − X̄), where X̄ is the mean row of X: (rows of C, features).
-Matrix combine_centered_rows(Matrix coefficients, const FeatureView& x);
+/// [I, trailing] (X[rows] − mean).
+Matrix combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
+                    const Vector& mean);
 
 }  // namespace riemetric

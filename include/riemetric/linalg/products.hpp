@@ -37,6 +37,18 @@ Matrix product(Operand<double> a, Operand<double> b);
 void add_gram(Operand<double> a, MatrixSpan c, double alpha = 1, double beta = 1);
 void add_gram(Operand<float> a, Eigen::Ref<Table<float>> c, float alpha = 1, float beta = 1);
 
+/// C ← A B on and below the diagonal. Some entries above it are overwritten too.
+void multiply_lower(Operand<double> a, Operand<double> b, MatrixSpan c);
+
+/// A B where that is known to be symmetric, at little over half the cost.
+Matrix symmetric_product(Operand<double> a, Operand<double> b);
+
+/// C ← (A Bᵀ + B Aᵀ)/2 on and below the diagonal. A and B are both transposes, or neither is.
+void set_symmetric_part(Operand<double> a, Operand<double> b, MatrixSpan c);
+
+/// Subtracts the mean row and returns it. Identical rows become exactly zero.
+Vector center_rows(MatrixSpan rows);
+
 /// Copies the lower triangle onto the upper one.
 void mirror_lower(MatrixSpan c);
 void mirror_lower(Eigen::Ref<Table<float>> c);

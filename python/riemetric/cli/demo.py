@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from riemetric.cli import evaluate
 from riemetric.cli.main import build_parser
-from riemetric.demo_data import write_camera_views
+from riemetric.demo_data import write_camera_views, write_digit_sets
 
 
 def _evaluate(*arguments: str) -> None:
@@ -21,5 +21,12 @@ def run(arguments: Namespace) -> None:
             "framing, colour, focus and noise, so these scores say nothing about real cameras.\n",
             flush=True,
         )
-        write_camera_views(Path(folder))
-        _evaluate(folder, "--trials", "4")
+        write_camera_views(Path(folder, "views"))
+        _evaluate(f"{folder}/views", "--trials", "4")
+        print(
+            "\nSet classification. The frames are real handwritten digits from scikit-learn. The\n"
+            "sets are simulated: 12 digits of one kind, with heavy noise added.\n",
+            flush=True,
+        )
+        write_digit_sets(Path(folder, "digits.npz"))
+        _evaluate(f"{folder}/digits.npz", "--method", "default,rmml-spd,rmml-gm,cdl,gda")

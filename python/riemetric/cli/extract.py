@@ -7,6 +7,7 @@ import numpy as np
 
 from riemetric import recipes
 from riemetric.cli import terminal
+from riemetric.cli.inputs import readable
 from riemetric.io.atomic import replacing
 from riemetric.io.folders import require_images
 from riemetric.protocols.extraction import describe_files
@@ -15,13 +16,12 @@ _ROWS_IN_MEMORY = 256
 
 
 def run(arguments: Namespace) -> None:
-    chosen = recipes.choose(arguments.descriptor, recipes.IMAGE_DESCRIPTORS, "descriptor")
-    if len(chosen) != 1:
-        raise ValueError("extract writes one descriptor at a time; name one")
+    descriptor = recipes.choose_one(
+        arguments.descriptor, recipes.IMAGE_DESCRIPTORS, "descriptor"
+    ).build()
     if arguments.output.suffix.lower() != ".npy":
         raise ValueError(f"{arguments.output}: the output is a NumPy file; end its name in .npy")
-    descriptor = next(iter(chosen.values())).build()
-    paths = require_images(arguments.images)
+    paths = readable(require_images(arguments.images), arguments.skip_unreadable)
     shape = len(paths), descriptor.describe([]).shape[1]
     listing = arguments.output.with_suffix(".paths.txt")
 

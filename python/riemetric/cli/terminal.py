@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import rich.progress
@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from riemetric.protocols.progress import Advance, Progress
+from riemetric.reports.tables import ResultTable
 
 
 def note(message: str) -> None:
@@ -22,12 +23,12 @@ def print_json(result: object) -> None:
     print(json.dumps(result, indent=2, allow_nan=False))
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], text_columns: int) -> None:
-    """Columns after `text_columns` are right-aligned. No cell is cut or read as markup."""
+def print_table(results: ResultTable) -> None:
+    """No cell is cut or read as markup."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, title in enumerate(header):
-        table.add_column(Text(title), justify="left" if index < text_columns else "right")
-    for row in rows:
+    for title, is_text in zip(results.header, results.is_text, strict=True):
+        table.add_column(Text(title), justify="left" if is_text else "right")
+    for row in results.rows:
         table.add_row(*map(Text, row))
     Console(width=10_000).print(table)
 

@@ -55,11 +55,11 @@ class XQDA(TransformerMixin, BaseEstimator):
 
     @property
     def components_(self) -> Array:
-        return self.model_.directions
+        return core.product(self.model_.mixing, self.model_.basis)
 
     @property
     def n_components_(self) -> int:
-        return len(self.model_.directions)
+        return len(self.model_.basis)
 
     @property
     def n_features_in_(self) -> int:

@@ -1,7 +1,8 @@
-"""Describes image files without holding their pixels."""
+"""Works through image files without holding their pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -15,19 +16,54 @@ from riemetric.protocols.progress import Advance
 _FILES_PER_TASK = 4
 
 
+def for_parts(count: int, work: Callable[[slice], None], advance: Advance) -> None:
+    """Calls `work` on slices of a few items. Each thread so decodes its own files."""
+
+    def run(task: int) -> None:
+        part = slice(task * _FILES_PER_TASK, min((task + 1) * _FILES_PER_TASK, count))
+        work(part)
+        advance(part.stop - part.start)
+
+    core.parallel_for(-(-count // _FILES_PER_TASK), run)
+
+
 def describe_files(
     descriptor: ImageDescriptor,
     paths: Sequence[Path],
     advance: Advance,
     dtype: DTypeLike = np.float64,
 ) -> Array:
-    """Descriptors before normalisation. Each thread decodes its own files."""
+    """Descriptors before normalisation."""
     rows = np.empty((len(paths), descriptor.describe([]).shape[1]), dtype)
 
-    def describe_part(task: int) -> None:
-        part = slice(task * _FILES_PER_TASK, (task + 1) * _FILES_PER_TASK)
-        rows[part] = descriptor.describe([read_image(path) for path in paths[part]], dtype)
-        advance(len(paths[part]))
+    def describe(part: slice) -> None:
+        rows[part] = descriptor.describe(paths[part], dtype)
 
-    core.parallel_for(-(-len(paths) // _FILES_PER_TASK), describe_part)
+    for_parts(len(paths), describe, advance)
     return rows
+
+
+def load_sets(front_end: Any, sources: Sequence[Any], advance: Advance) -> list[Array]:
+    """Each source, an image or a list of images, as a set of frames."""
+    sets = list(sources)
+
+    def load(part: slice) -> None:
+        sets[part] = front_end.transform(sets[part])
+
+    for_parts(len(sets), load, advance)
+    return sets
+
+
+def unreadable_files(paths: Sequence[Path], advance: Advance) -> dict[Path, str]:
+    """The reason for each file that cannot be decoded."""
+    reasons = {}
+
+    def check(part: slice) -> None:
+        for path in paths[part]:
+            try:
+                read_image(path)
+            except ValueError as error:
+                reasons[path] = str(error)
+
+    for_parts(len(paths), check, advance)
+    return {path: reasons[path] for path in paths if path in reasons}

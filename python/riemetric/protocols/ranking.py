@@ -1,15 +1,20 @@
 """Trains on some identities and ranks the others."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 
+from riemetric._arrays import Array
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.evaluation import RankingScores, evaluate_ranking
-from riemetric.io.ranking_data import RankingData
-from riemetric.io.splits import Split
+from riemetric.io.dataset import Dataset
+from riemetric.io.folders import natural_key
+from riemetric.io.layouts import JUNK
+from riemetric.io.splits import random_splits, read_splits
 from riemetric.protocols.extraction import describe_files
 from riemetric.protocols.progress import Progress
 from riemetric.protocols.trials import run_trials
@@ -17,44 +22,89 @@ from riemetric.protocols.trials import run_trials
 RANKS = (1, 5, 10, 20)
 
 
+@dataclass(frozen=True)
+class Trial:
+    """Indices of images."""
+
+    train: Array
+    queries: Array
+    gallery: Array
+
+
+def _trial(data: Dataset, train: Array, test: Array, queries: Array, gallery: Array) -> Trial:
+    """Test images are queries if from the first camera, or without cameras, first of a person."""
+    if data.cameras is not None:
+        asks = data.cameras == data.cameras.min()
+    else:
+        asks = np.zeros(len(test), bool)
+        asks[np.flatnonzero(test)[np.unique(data.labels[test], return_index=True)[1]]] = True
+    usable = data.labels != JUNK
+    masks = train, queries | (test & asks), gallery | (test & ~asks)
+    trial = Trial(*(np.flatnonzero(mask & usable) for mask in masks))
+    for role, images in vars(trial).items():
+        if not len(images):
+            raise ValueError(
+                f"a trial has no images for {role}; add identities, or check the roles"
+            )
+    return trial
+
+
+def make_trials(data: Dataset, table: Path | None, count: int, seed: int) -> list[Trial]:
+    """From a table of splits, the layout's own roles, or random halves of the identities."""
+    if table is None and data.roles is not None:
+        return [_trial(data, *(data.roles == r for r in ("train", "test", "query", "gallery")))]
+    names = np.array(sorted(set(data.labels.tolist()), key=natural_key))
+    if table is None:
+        splits = random_splits(np.zeros(len(names), np.int64), count, seed)
+    else:
+        splits = read_splits(table, names.tolist())
+    nobody = np.zeros(len(data.labels), bool)
+    return [
+        _trial(
+            data, *(np.isin(data.labels, names[part]) for part in (s.train, s.test)), nobody, nobody
+        )
+        for s in splits
+    ]
+
+
 def evaluate_methods(
-    data: RankingData,
-    splits: Sequence[Split],
+    data: Dataset,
+    trials: Sequence[Trial],
     descriptor: ImageDescriptor,
     methods: Mapping[str, Any],
     average_precision: str,
     progress: Progress,
 ) -> dict[str, list[RankingScores]]:
-    """Each method's scores on each split of the identities."""
-    raw = describe_files(descriptor, data.paths, progress("Describing", len(data.paths)))
+    """Each method's scores in each trial."""
+    raw = describe_files(descriptor, data.files(), progress("Describing", len(data.labels)))
 
-    def run(split: Split) -> dict[str, RankingScores]:
-        train = np.isin(data.identities, split.train)
-        test = np.isin(data.identities, split.test)
-        queries, gallery = test & data.is_query, test & ~data.is_query
-        features = raw[train]
+    def cameras(images: Array) -> Array | None:
+        return None if data.cameras is None else data.cameras[images]
+
+    def run(trial: Trial) -> dict[str, RankingScores]:
+        features = raw[trial.train]
         fitted = clone(descriptor).fit_normalization(features)
         fitted.normalize(features)
         models = {
-            name: clone(method).fit(features, data.identities[train], cameras=data.cameras[train])
+            name: clone(method).fit(features, data.labels[trial.train], cameras(trial.train))
             for name, method in methods.items()
         }
         del features
-        sides = [fitted.normalize(raw[side]) for side in (queries, gallery)]
+        sides = [fitted.normalize(raw[side]) for side in (trial.queries, trial.gallery)]
         return {
             name: evaluate_ranking(
                 model.pairwise_distance(*sides),
-                data.identities[queries],
-                data.identities[gallery],
-                data.cameras[queries],
-                data.cameras[gallery],
+                data.labels[trial.queries],
+                data.labels[trial.gallery],
+                cameras(trial.queries),
+                cameras(trial.gallery),
                 average_precision=average_precision,
             )
             for name, model in models.items()
         }
 
-    trials = run_trials(run, splits, raw.nbytes, progress("Training and ranking", len(splits)))
-    return {name: [trial[name] for trial in trials] for name in methods}
+    scores = run_trials(run, trials, raw.nbytes, progress("Training and ranking", len(trials)))
+    return {name: [trial[name] for trial in scores] for name in methods}
 
 
 def summarize(trials: Sequence[RankingScores]) -> dict[str, Any]:

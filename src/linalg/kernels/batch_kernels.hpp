@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "riemetric/core/instruction_set.hpp"
+#include "riemetric/linalg/spectral_map.hpp"
 
 namespace riemetric {
 
@@ -18,5 +19,18 @@ struct SymmetricBatchJob {
 
 template <InstructionSet>
 void log_kernel(const SymmetricBatchJob& job);
+
+/// The lower triangle of the logarithm of one tridiagonal matrix, written to a dense one. Returns
+/// false if no table covers its spectrum.
+template <InstructionSet>
+bool tridiagonal_log_kernel(const double* diagonal, const double* below, int order, double* result);
+
+/// Any other function, from an eigendecomposition.
+template <InstructionSet>
+void spectral_kernel(const SymmetricBatchJob& job, SpectralMap map);
+
+/// Writes eigenvectors as the rows of the output, and their eigenvalues, in no order, to `values`.
+template <InstructionSet>
+void eigen_kernel(const SymmetricBatchJob& job, double* values);
 
 }  // namespace riemetric

@@ -77,7 +77,7 @@ RIEMETRIC_INLINE Vec dot(const Vec* x, const Vec* y, int count) {
 /// From p = A v, the w for which H A H = A − v wᵀ − w vᵀ.
 RIEMETRIC_INLINE void two_sided_vector(const Tridiagonal& t, const Vec* v, int m) {
   const Vec tau = t.tau[m];
-  const Vec along = 0.5 * tau * tau * dot(t.p, v, m);
+  const Vec along = 0.5 * tau * (tau * dot(t.p, v, m));  // tau² alone can overflow.
   for (int j = 0; j < m; ++j) t.w[j] = tau * t.p[j] - along * v[j];
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/simd.hpp"
-#include "linalg/symmetry.hpp"
+#include "linalg/tolerances.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
 

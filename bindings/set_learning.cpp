@@ -1,0 +1,74 @@
+#include "binding.hpp"
+#include "inputs.hpp"
+#include "riemetric/learning/rmml_online.hpp"
+#include "riemetric/learning/rmml_pairs.hpp"
+#include "riemetric/learning/set_classifier.hpp"
+#include "riemetric/learning/threshold.hpp"
+
+RIEMETRIC_CHOICE(MetricSolver, "solver")
+RIEMETRIC_CHOICE(PairWeighting, "pair_weighting")
+RIEMETRIC_CHOICE(Discriminant, "method")
+
+namespace riemetric::bindings {
+namespace {
+
+using Points = const ManifoldBatch&;
+using Sets = const std::vector<Frames>&;
+
+void bind_rmml(nb::module_& module) {
+  using Options = const RmmlOptions&;
+  bind_record<RmmlOptions>(module, "RmmlOptions");
+  bind_record<RmmlModel>(module, "RmmlModel");
+  define(module, "fit_rmml", nb::overload_cast<Points, Labels, Options>(&fit_rmml));
+  define(module, "rmml_distances",
+         nb::overload_cast<const RmmlModel&, Points, Points>(&pairwise_distance));
+
+  bind_record<GroupSums>(module, "GroupSums");
+  bind_record<RmmlStatistics>(module, "RmmlStatistics");
+  define(module, "rmml_statistics", &rmml_statistics, "points"_a, "labels"_a);
+  define(module, "merge", &merge, "first"_a, "second"_a);
+  define(module, "solve_rmml", nb::overload_cast<const RmmlStatistics&, Options>(&fit_rmml));
+
+  define(module, "fit_rmml_pairs",
+         [](Points points, Labels first, Labels second, Labels same, Options options) {
+           return fit_rmml(points, PairList{first, second, same}, options);
+         });
+  define(
+      module, "fit_rmml_without_each_fold",
+      [](Points points, Labels first, Labels second, Labels same, Labels folds, Options options) {
+        return fit_rmml_without_each_fold(points, {first, second, same}, folds, options);
+      });
+  define(module, "paired_distances",
+         [](const std::vector<RmmlModel>& models, Points points, Labels first, Labels second) {
+           return paired_distances(models, points, first, second);
+         });
+  define(module, "best_threshold",
+         [](const Vector& distances, Labels same) { return best_threshold(distances, same); });
+}
+
+}  // namespace
+
+void bind_set_learning(nb::module_& module) {
+  bind_rmml(module);
+
+  using Discriminator = const DiscriminantModel&;
+  bind_record<DiscriminantOptions>(module, "DiscriminantOptions");
+  bind_record<DiscriminantModel>(module, "DiscriminantModel");
+  define(module, "fit_discriminant", &fit_discriminant, "kernel"_a, "labels"_a, "options"_a);
+  define(module, "discriminant_coordinates",
+         nb::overload_cast<Discriminator, const MatrixView&>(&transform));
+  define(module, "discriminant_labels",
+         nb::overload_cast<Discriminator, const MatrixView&>(&predict));
+
+  using Classifier = const SetClassifierModel&;
+  bind_record<KernelTerm>(module, "KernelTerm");
+  bind_record<SetClassifierModel>(module, "SetClassifierModel");
+  define(module, "fit_set_classifier",
+         [](Sets sets, Labels labels) { return fit_set_classifier(views_of(sets), labels); });
+  define(module, "set_coordinates",
+         [](Classifier model, Sets sets) { return transform(model, views_of(sets)); });
+  define(module, "set_labels",
+         [](Classifier model, Sets sets) { return predict(model, views_of(sets)); });
+}
+
+}  // namespace riemetric::bindings

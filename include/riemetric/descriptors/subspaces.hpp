@@ -1,0 +1,20 @@
+#pragma once
+
+#include "riemetric/descriptors/frame_set.hpp"
+#include "riemetric/geometry/manifold_batch.hpp"
+
+namespace riemetric {
+
+struct SubspaceOptions {
+  Index rank = 10;
+  bool center = false;  ///< Subtracts each set's mean frame first.
+  /// Lets a set that spans fewer dimensions keep those, where it would otherwise be an error.
+  bool allow_lower_rank = false;
+
+  RIEMETRIC_FIELDS(rank, center, allow_lower_rank)
+};
+
+/// The span of each set's leading singular vectors, as a point of the Grassmann manifold.
+ManifoldBatch span_subspaces(FrameSets sets, const SubspaceOptions& options = {});
+
+}  // namespace riemetric

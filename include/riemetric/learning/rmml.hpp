@@ -1,0 +1,67 @@
+// Riemannian manifold metric learning (Zhu, Cheng, Hu, Wang and Zhang, IJCAI 2018).
+//
+// On SPD and Grassmann points alike, RMML learns A in d(i, j) = tr(A (Tᵢ − Tⱼ)²) in closed form,
+// from P and N, the sums of (Tᵢ − Tⱼ)² over pairs with equal and with different labels.
+//
+//   ManifoldBatch gallery = embed_gaussians(sets);
+//   RmmlModel model = fit_rmml(gallery, labels);
+//   Indices classes = vote(pairwise_distance(model, probes, gallery), labels);
+#pragma once
+
+#include <optional>
+
+#include "riemetric/geometry/manifold_batch.hpp"
+#include "riemetric/learning/metric_solver.hpp"
+
+namespace riemetric {
+
+/// How pairs are counted. It changes only the scale of P and N, and so the meaning of λ.
+enum class PairWeighting {
+  sum,      ///< Each unordered pair once.
+  ordered,  ///< Each pair in both orders.
+  mean      ///< Ordered pairs over their number, counting (i, i) among the similar ones.
+};
+constexpr auto names_of(PairWeighting) { return std::array{"sum", "ordered", "mean"}; }
+
+struct RmmlOptions {
+  /// The weight of P. Nothing chooses among kRmmlGrid by cross-validation on the training data.
+  std::optional<double> t = 0.2;
+  double regularization = 0.1;  ///< λ
+  MetricSolver solver = MetricSolver::printed;
+  PairWeighting pair_weighting = PairWeighting::sum;
+
+  RIEMETRIC_FIELDS(t, regularization, solver, pair_weighting)
+};
+
+/// In order of preference on a tie: nearest to ½, then larger.
+inline constexpr std::array kRmmlGrid{0.6, 0.4, 0.8, 0.2};
+
+struct RmmlModel {
+  PointSpace space;
+  Matrix metric;  ///< A
+  double t = 0;
+
+  RIEMETRIC_FIELDS(space, metric, t)
+};
+
+/// P and N with the numbers of pairs in them, before weighting.
+struct CountedPairSums : PairSums {
+  double similar_pairs = 0;
+  double dissimilar_pairs = 0;
+  double points = 0;  ///< Counted as the pairs (i, i) by PairWeighting::mean.
+};
+
+/// The metrics for every t. Throws InputError if either kind of pair is missing.
+MetricPath rmml_path(CountedPairSums sums, const RmmlOptions& options);
+
+/// Takes time linear in the number of points, unless t is chosen by cross-validation.
+RmmlModel fit_rmml(const ManifoldBatch& points, Labels labels, const RmmlOptions& options = {});
+
+/// Squared distances: (queries, gallery).
+Matrix pairwise_distance(const RmmlModel& model, const ManifoldBatch& queries,
+                         const ManifoldBatch& gallery);
+
+/// Throws InputError if a metric of this order would not be practical.
+void require_metric_order(Index order);
+
+}  // namespace riemetric

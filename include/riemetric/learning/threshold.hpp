@@ -1,0 +1,29 @@
+// Deciding whether two items are the same from their distance: "same" when it is at most τ.
+#pragma once
+
+#include "riemetric/core/matrix.hpp"
+#include "riemetric/core/record.hpp"
+
+namespace riemetric {
+
+/// The outcome at −∞ and at each distinct distance, ascending.
+struct RocCurve {
+  Vector thresholds;
+  Vector true_positive_rates;
+  Vector false_positive_rates;
+
+  RIEMETRIC_FIELDS(thresholds, true_positive_rates, false_positive_rates)
+};
+
+/// `same` is 1 for a pair of one identity and 0 otherwise. Both kinds must occur.
+RocCurve roc_curve(const VectorView& distances, Labels same);
+
+double area_under(const RocCurve& curve);
+
+/// The rate at which false accepts equal false rejects, interpolated along the curve.
+double equal_error_rate(const RocCurve& curve);
+
+/// The lowest midpoint between consecutive distances that decides the most pairs correctly.
+double best_threshold(const VectorView& distances, Labels same);
+
+}  // namespace riemetric

@@ -1,0 +1,91 @@
+"""What the estimators share."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from riemetric._arrays import Array, encode_labels
+from riemetric._native import core
+
+
+class StatelessTransformer(TransformerMixin, BaseEstimator):
+    """Transforms each item by itself, so fitting does nothing."""
+
+    def fit(self, X: object, y: object = None) -> Self:
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
+        tags.requires_fit = False
+        return tags
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A classifier of sets or matrices, with any type of label."""
+
+    def _encode(self, y: ArrayLike) -> Array:
+        self.classes_, codes = encode_labels(y, "y")
+        return codes
+
+    def _decode(self, codes: Array) -> Array:
+        return self.classes_[codes]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
+        return tags
+
+
+class GalleryClassifier(Classifier, ABC):
+    """Keeps its training items as ``gallery_``, and gives each query the nearest one's label."""
+
+    gallery_: Any
+    labels_: Array
+
+    @abstractmethod
+    def _prepare(self, X: Any) -> Any:
+        """Items in the form that `_distances` takes."""
+
+    @abstractmethod
+    def _distances(self, queries: Any, gallery: Any) -> Array: ...
+
+    def _neighbors(self) -> int:
+        return 1
+
+    def pairwise_distance(self, X: Any, Y: Any = None) -> Array:
+        """The learner's distance from each item of X to each item of Y, or of X."""
+        check_is_fitted(self)
+        queries = self._prepare(X)
+        return self._distances(queries, queries if Y is None else self._prepare(Y))
+
+    def predict(self, X: Any) -> Array:
+        check_is_fitted(self, "gallery_")
+        distances = self._distances(self._prepare(X), self.gallery_)
+        return self._decode(core.vote(distances, self.labels_, self._neighbors()))
+
+
+class EmbeddingClassifier(TransformerMixin, Classifier, ABC):
+    """A classifier whose distance is Euclidean between the coordinates from ``transform``."""
+
+    @abstractmethod
+    def transform(self, X: Any) -> Array: ...
+
+    def pairwise_distance(self, X: Any, Y: Any = None) -> Array:
+        """Squared distances from each item of X to each item of Y, or of X."""
+        queries = self.transform(X)
+        return core.squared_distances(queries, queries if Y is None else self.transform(Y))
+
+
+def number_or_auto(value: float | str, name: str) -> float | None:
+    if isinstance(value, str) and value != "auto":
+        raise ValueError(f"{name} must be a number or 'auto', not {value!r}")
+    return None if isinstance(value, str) else value

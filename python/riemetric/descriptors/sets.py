@@ -1,0 +1,134 @@
+"""Descriptors of sets of frames."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from riemetric._arrays import Array, as_real
+from riemetric._base import StatelessTransformer
+from riemetric._native import core
+from riemetric.io.images import as_images
+from riemetric.manifold_batch import ManifoldBatch, map_fields
+
+Sets = Iterable[Any]
+
+
+def _as_frames(frames: Any, name: str) -> Array:
+    try:
+        array = np.asarray(frames)
+    except ValueError as error:
+        raise ValueError(f"{name} mixes frames of different sizes; put Frames() first") from error
+    if array.dtype.kind in "SU" or array.ndim not in (2, 3, 4):
+        raise ValueError(
+            f"{name} has shape {array.shape} and type {array.dtype}; a set is (frames, features) "
+            "or (frames, height, width[, channels]), and sets go in a list. For files, put "
+            "Frames() first"
+        )
+    array = np.ascontiguousarray(array) if array.dtype == np.uint8 else as_real(array, name)
+    return array[..., None] if array.ndim == 3 else array
+
+
+def as_sets(sets: Sets) -> list[Array]:
+    if isinstance(sets, ManifoldBatch):
+        raise ValueError("expected sets of frames, but got descriptors; pass the sets themselves")
+    return [_as_frames(frames, f"set {index}") for index, frames in enumerate(sets)]
+
+
+class Frames(StatelessTransformer):
+    """Turns sets of images, of any size, into uint8 arrays (frames, height, width, channels).
+
+    Parameters
+    ----------
+    size : (height, width)
+    color : bool
+        RGB instead of grey.
+    equalize : bool
+        Flattens each image's histogram first, against changes of lighting.
+    """
+
+    def __init__(
+        self, size: Sequence[int] = (20, 20), color: bool = False, equalize: bool = False
+    ) -> None:
+        self.size = size
+        self.color = color
+        self.equalize = equalize
+
+    def transform(self, X: Sets) -> list[Array]:
+        """Each set is a list of paths, Pillow images or uint8 arrays."""
+        height, width = self.size
+        options = core.FrameOptions(
+            height=height, width=width, color=self.color, equalize=self.equalize
+        )
+        shape = -1, height, width, 3 if self.color else 1
+        return [core.to_frames(as_images(images), options).reshape(shape) for images in X]
+
+
+class GaussianEmbedding(StatelessTransformer):
+    """Each set as a Gaussian, embedded as an SPD matrix and mapped to a flat space.
+
+    A parameter left as None takes the preset's value.
+
+    Parameters
+    ----------
+    preset : "paper", "released", "covariance" or "leml"
+    gamma : float from 0 to 1
+        The strength of the von Neumann estimate of the covariance; 0 turns it off.
+    beta : float
+        The weight of the mean; 0 leaves it out.
+    map : "log", "sqrt", "none", or a number for that power
+    ridge_before, ridge_after : float
+        Shares of the trace that are added to the diagonal, before and after the estimate.
+    feature_power : float
+        Each feature becomes sign(x)·|x| to this power first.
+    form : "auto", "dense" or "low-rank"
+        "auto" is low-rank when frames are fewer than features. Results are the same.
+    """
+
+    def __init__(
+        self,
+        preset: str = "paper",
+        gamma: float | None = None,
+        beta: float | None = None,
+        map: str | float | None = None,
+        ridge_before: float | None = None,
+        ridge_after: float | None = None,
+        feature_power: float | None = None,
+        form: str = "auto",
+    ) -> None:
+        self.preset = preset
+        self.gamma = gamma
+        self.beta = beta
+        self.map = map
+        self.ridge_before = ridge_before
+        self.ridge_after = ridge_after
+        self.feature_power = feature_power
+        self.form = form
+
+    def transform(self, X: Sets) -> ManifoldBatch:
+        """Each set is (frames, features) or an array of images. uint8 is divided by 255."""
+        fields = {name: value for name, value in self.get_params().items() if value is not None}
+        preset = core.gaussian_preset(fields.pop("preset").lower())
+        if self.map is not None:
+            fields |= map_fields(self.map)
+        return ManifoldBatch(core.embed_gaussians(as_sets(X), preset.replace(**fields)))
+
+
+class Subspaces(StatelessTransformer):
+    """Each set as the span of its leading singular vectors, a point of the Grassmann manifold.
+
+    Parameters
+    ----------
+    rank : int
+    center : bool
+        Subtracts each set's mean frame first.
+    """
+
+    def __init__(self, rank: int = 10, center: bool = False) -> None:
+        self.rank = rank
+        self.center = center
+
+    def transform(self, X: Sets) -> ManifoldBatch:
+        """Each set is (frames, features) or an array of images."""
+        options = core.SubspaceOptions(rank=self.rank, center=self.center)
+        return ManifoldBatch(core.span_subspaces(as_sets(X), options))

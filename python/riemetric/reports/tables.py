@@ -1,0 +1,90 @@
+"""Tables of results, and their CSV, Markdown and LaTeX forms. Cells always stay text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+_TEXT_COLUMNS = {"descriptor": "descriptor", "method": "method", "error": "could not run"}
+_NUMBER_COLUMNS = {
+    **{f"rank{k}": f"rank {k}" for k in (1, 5, 10, 20)},
+    "map": "mAP",
+    "minp": "mINP",
+    "accuracy": "accuracy",
+    "accuracy_std": "std",
+    "standard_error": "s.e.",
+    "auc": "AUC",
+    "eer": "EER",
+    "descriptor_seconds": "describe (s)",
+    "train_seconds": "train (s)",
+    "query_seconds": "query (s)",
+}
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    header: list[str]
+    rows: list[list[str]]
+    is_text: list[bool]
+
+
+def _cell(key: str, value: Any) -> str:
+    if value is None or key in _TEXT_COLUMNS:
+        return value or ""
+    return f"{value:.3f}" if key.endswith("seconds") else f"{value:.2f}"
+
+
+def result_table(results: Sequence[Mapping[str, Any]]) -> ResultTable:
+    """The columns that the results have."""
+    titles = _TEXT_COLUMNS | _NUMBER_COLUMNS
+    titles["map"] = f"mAP ({results[0].get('average_precision')})"
+    keys = ["descriptor", "method", *_NUMBER_COLUMNS, "error"]
+    keys = [key for key in keys if any(key in result for result in results)]
+    return ResultTable(
+        [titles[key] for key in keys],
+        [[_cell(key, result.get(key)) for key in keys] for result in results],
+        [key in _TEXT_COLUMNS for key in keys],
+    )
+
+
+def _as_csv(table: ResultTable) -> str:
+    text = io.StringIO()
+    # A spreadsheet would run a cell that starts like a formula.
+    rows = [[re.sub(r"^(?=[=+@-])", "'", cell) for cell in row] for row in table.rows]
+    csv.writer(text, lineterminator="\n").writerows([table.header, *rows])
+    return text.getvalue()
+
+
+def _as_markdown(table: ResultTable) -> str:
+    def line(cells: list[str]) -> str:
+        escaped = [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(c.split())) for c in cells]
+        return f"| {' | '.join(escaped)} |\n"
+
+    rule = ["---" if is_text else "--:" for is_text in table.is_text]
+    return "".join(map(line, [table.header, rule, *table.rows]))
+
+
+_LATEX_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " "}
+)
+
+
+def _as_latex(table: ResultTable) -> str:
+    def line(cells: list[str]) -> str:
+        return " & ".join(cell.translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
+
+    columns = "".join("l" if is_text else "r" for is_text in table.is_text)
+    body = [r"\hline", line(table.header), r"\hline", *map(line, table.rows), r"\hline"]
+    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *body, "\\end{tabular}\n"])
+
+
+def formatter_for(path: Path) -> Callable[[ResultTable], str]:
+    formats = {".csv": _as_csv, ".md": _as_markdown, ".tex": _as_latex}
+    if path.suffix.lower() not in formats:
+        raise ValueError(f"{path}: end the table's name in {', '.join(formats)}")
+    return formats[path.suffix.lower()]

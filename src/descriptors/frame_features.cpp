@@ -1,0 +1,108 @@
+#include "riemetric/descriptors/frame_features.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "riemetric/linalg/products.hpp"
+
+namespace riemetric {
+namespace {
+
+/// The share of each of `from` pixels in each of `to` pixels: (to, from).
+Matrix area_weights(Index to, Index from) {
+  return Matrix::NullaryExpr(to, from, [&](Index i, Index j) {
+    const Index overlap = std::min((i + 1) * from, (j + 1) * to) - std::max(i * from, j * to);
+    return std::max<Index>(overlap, 0) / static_cast<double>(from);
+  });
+}
+
+/// A position in [0, bins − 1], shared linearly between two bins.
+struct Share {
+  Share(double position, Index bins) {
+    position = std::clamp(position, 0.0, bins - 1.0);
+    lower = std::min(static_cast<Index>(position), bins - 2);
+    weight[1] = position - lower;
+    weight[0] = 1 - weight[1];
+  }
+  Index lower;
+  double weight[2]{};
+};
+
+/// Adds `amount` to the 8 bins round a point of a histogram with `second` × `third` inner bins.
+void add_trilinear(double* bins, Share a, Share b, Share c, Index second, Index third,
+                   double amount) {
+  for (Index corner = 0; corner < 8; ++corner) {
+    const Index i = corner / 4, j = corner / 2 % 2, k = corner % 2;
+    bins[((a.lower + i) * second + b.lower + j) * third + (c.lower + k) % third] +=
+        amount * a.weight[i] * b.weight[j] * c.weight[k];
+  }
+}
+
+Matrix root_of_shares(Matrix histograms) {
+  for (auto row : histograms.rowwise()) {
+    if (row.sum() > 0) row = (row / row.sum()).cwiseSqrt().eval();
+  }
+  return histograms;
+}
+
+}  // namespace
+
+Matrix grey_thumbnails(const Matrix& frames, FrameShape shape, Index height, Index width) {
+  const Vector luma = shape.channels == 3 ? Vector{{0.299, 0.587, 0.114}}
+                                          : Vector::Constant(shape.channels, 1.0 / shape.channels);
+  const Matrix down = area_weights(height, shape.height);
+  const Matrix across = area_weights(width, shape.width);
+  const Matrix across_channels = Matrix::NullaryExpr(
+      shape.width * shape.channels, width,
+      [&](Index j, Index x) { return across(x, j / shape.channels) * luma[j % shape.channels]; });
+  const Matrix narrow = product(
+      Eigen::Map<const Matrix>(frames.data(), frames.rows() * shape.height, across_channels.rows()),
+      across_channels);
+  MatrixBatch thumbnails(frames.rows(), height, width);
+  for (Index i = 0; i < frames.rows(); ++i) {
+    multiply(down, narrow.middleRows(i * shape.height, shape.height), thumbnails[i]);
+  }
+  return std::move(thumbnails.flat);
+}
+
+Matrix orientation_histograms(const Matrix& frames, Index height, Index width) {
+  constexpr Index kCells = 5;
+  constexpr Index kOrientations = 9;
+  Matrix histograms = Matrix::Zero(frames.rows(), kCells * kCells * kOrientations);
+  for (Index i = 0; i < frames.rows(); ++i) {
+    const Eigen::Map<const Matrix> image(frames.row(i).data(), height, width);
+    for (Index y = 0; y < height; ++y) {
+      const Share row((y + 0.5) * kCells / height - 0.5, kCells);
+      for (Index x = 0; x < width; ++x) {
+        const double gx =
+            image(y, std::min(x + 1, width - 1)) - image(y, std::max<Index>(x - 1, 0));
+        const double gy =
+            image(std::min(y + 1, height - 1), x) - image(std::max<Index>(y - 1, 0), x);
+        if (gx == 0 && gy == 0) continue;
+        // An edge and its negative count alike, so the last bin wraps round to the first.
+        const double turn = std::atan(gy / gx) / std::numbers::pi + 0.5;
+        add_trilinear(histograms.row(i).data(), row,
+                      Share((x + 0.5) * kCells / width - 0.5, kCells),
+                      Share(turn * kOrientations, kOrientations + 1), kCells, kOrientations,
+                      std::sqrt(gx * gx + gy * gy));
+      }
+    }
+  }
+  return root_of_shares(std::move(histograms));
+}
+
+Matrix color_histograms(const Matrix& frames) {
+  constexpr Index kBins = 6;
+  Matrix histograms = Matrix::Zero(frames.rows(), kBins * kBins * kBins);
+  for (Index i = 0; i < frames.rows(); ++i) {
+    const auto share = [&](Index j) { return Share(frames(i, j) * (kBins - 1), kBins); };
+    for (Index j = 0; j < frames.cols(); j += 3) {
+      add_trilinear(histograms.row(i).data(), share(j), share(j + 1), share(j + 2), kBins, kBins,
+                    1);
+    }
+  }
+  return root_of_shares(std::move(histograms));
+}
+
+}  // namespace riemetric

@@ -1,0 +1,52 @@
+#include "riemetric/evaluation/verification.hpp"
+
+#include <cmath>
+
+#include "riemetric/core/error.hpp"
+#include "riemetric/core/features.hpp"
+#include "riemetric/core/groups.hpp"
+
+namespace riemetric {
+
+VerificationScores evaluate_verification(const MatrixView& distances, Labels same, Labels folds) {
+  const Index pairs = distances.cols();
+  require_label_count(same, pairs, "evaluate_verification: same");
+  if (!folds.empty()) require_label_count(folds, pairs, "evaluate_verification: folds");
+  require_finite_rows(Matrix(distances.transpose()), "the distance of pair");
+  const std::vector<Indices> groups =
+      folds.empty() ? std::vector<Indices>{all_indices(pairs)} : group_by(folds);
+  const Index count = std::ssize(groups);
+  if (distances.rows() != 1 && distances.rows() != count) {
+    fail("evaluate_verification: there are ", distances.rows(), " rows of distances for ", count,
+         " folds; give one row, or one for each fold");
+  }
+  VerificationScores scores;
+  scores.fold_accuracies = scores.fold_thresholds = Vector::Zero(count);
+  Vector held_out(pairs);
+  for (Index f = 0; f < count; ++f) {
+    const auto row = distances.row(distances.rows() == 1 ? 0 : f);
+    Indices training;
+    Indices training_same;
+    for (Index k = 0; k < pairs; ++k) {
+      if (count > 1 && folds[k] == folds[groups[f].front()]) continue;
+      training.push_back(k);
+      training_same.push_back(same[k]);
+    }
+    const double threshold = best_threshold(Vector(row(training)), training_same);
+    for (const Index k : groups[f]) {
+      held_out[k] = row[k];
+      if ((row[k] <= threshold) == (same[k] == 1)) ++scores.fold_accuracies[f];
+    }
+    scores.fold_accuracies[f] /= groups[f].size();
+    scores.fold_thresholds[f] = threshold;
+  }
+  scores.accuracy = scores.fold_accuracies.mean();
+  const double squares = (scores.fold_accuracies.array() - scores.accuracy).square().sum();
+  scores.standard_error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
+  scores.roc = roc_curve(held_out, same);
+  scores.auc = area_under(scores.roc);
+  scores.eer = equal_error_rate(scores.roc);
+  return scores;
+}
+
+}  // namespace riemetric

@@ -1,0 +1,56 @@
+#include "linalg/batching.hpp"
+
+#include <cmath>
+
+#include "core/lapack.hpp"
+#include "linalg/tolerances.hpp"
+#include "riemetric/core/error.hpp"
+#include "riemetric/core/instruction_set.hpp"
+#include "riemetric/core/parallel.hpp"
+
+namespace riemetric {
+
+bool suits_lanes(SpectralMap::Kind kind, Index order, Index count) {
+  if (kind == SpectralMap::Kind::log) return order <= (count >= 3 ? 560 : 96);
+  if (count < 3) return order <= 32;
+  return order <= (kind == SpectralMap::Kind::exp ? 80 : 200);
+}
+
+void for_each_group(Index count, Index order, const std::function<void(Index, Index)>& body) {
+  const Index lanes = 2 << static_cast<int>(instruction_set());
+  const Index grain =
+      count < 3 ? 1 : lanes * grain_for(0.25 * lanes * (order + 20.0) * order * order);
+  const Lapack held(count == 1 ? order : 0);
+  parallel_for(count, grain, body);
+}
+
+void require_square(BatchView matrices, std::string_view what) {
+  if (matrices.rows != matrices.cols || matrices.rows == 0) {
+    fail(what, " must be square and not empty, but is ", matrices.rows, "×", matrices.cols);
+  }
+  if (matrices.rows > kLargestOrder) {
+    fail(what, " has order ", matrices.rows, ", above the limit of ", kLargestOrder,
+         "; reduce the dimension first");
+  }
+}
+
+Matrix symmetrized(const MatrixView& a, std::string_view what, Index index) {
+  Matrix mean = a.transpose();
+  const double skew = (a - mean).cwiseAbs().maxCoeff();
+  mean = 0.5 * a + 0.5 * mean;
+  if (std::isnan((0 * mean).sum())) {
+    fail(what, " ", index, " contains NaN or infinity; remove or replace those values");
+  }
+  if (skew > kSymmetryTolerance * mean.cwiseAbs().maxCoeff()) {
+    fail(what, " ", index, " is not symmetric; use (A + Aᵀ)/2 if that is what you mean");
+  }
+  return mean;
+}
+
+void fail_not_definite(std::string_view what, Index index) {
+  fail(what, " ", index,
+       " is not positive definite (it is singular or indefinite to working precision); estimate "
+       "it with shrinkage, such as 'oas', or add a ridge");
+}
+
+}  // namespace riemetric

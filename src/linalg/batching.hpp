@@ -1,0 +1,26 @@
+// How batches are cut into tasks, and checked where the lanes decline a matrix.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "riemetric/core/matrix.hpp"
+#include "riemetric/linalg/spectral_map.hpp"
+
+namespace riemetric {
+
+/// Whether the lane kernels beat one LAPACK call per matrix. Only the logarithm's does not iterate.
+bool suits_lanes(SpectralMap::Kind kind, Index order, Index count);
+
+/// parallel_for over matrices of this order, in whole groups of lanes, with BLAS on one thread.
+void for_each_group(Index count, Index order, const std::function<void(Index, Index)>& body);
+
+/// Throws InputError unless the matrices are square, not empty, and within kLargestOrder.
+void require_square(BatchView matrices, std::string_view what);
+
+/// (A + Aᵀ)/2. Throws InputError "`what` `index` ..." if A is not finite or not symmetric.
+Matrix symmetrized(const MatrixView& a, std::string_view what, Index index);
+
+[[noreturn]] void fail_not_definite(std::string_view what, Index index);
+
+}  // namespace riemetric
