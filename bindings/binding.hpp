@@ -14,6 +14,7 @@ void bind_core(nb::module_& module);
 void bind_lapack(nb::module_& module);
 void bind_linalg(nb::module_& module);
 void bind_geometry(nb::module_& module);
+void bind_spd_geometry(nb::module_& module);
 void bind_descriptors(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_set_learning(nb::module_& module);

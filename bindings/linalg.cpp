@@ -1,4 +1,5 @@
 #include "binding.hpp"
+#include "riemetric/linalg/batch_algebra.hpp"
 #include "riemetric/linalg/matrix_functions.hpp"
 #include "riemetric/linalg/products.hpp"
 
@@ -9,6 +10,8 @@ void bind_linalg(nb::module_& module) {
   define(module, "expm", &expm, "matrices"_a);
   define(module, "sqrtm", &sqrtm, "matrices"_a);
   define(module, "invsqrtm", &invsqrtm, "matrices"_a);
+  define(module, "upper", [](BatchView matrices) { return upper(matrices); });
+  define(module, "unupper", [](const MatrixView& vectors) { return unupper(vectors); });
   define(module, "powm", &powm, "matrices"_a, "exponent"_a);
   define(module, "squared_distances",
          [](const MatrixView& a, const MatrixView& b) { return squared_distances(a, b); });

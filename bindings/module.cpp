@@ -8,6 +8,7 @@ NB_MODULE(_riemetric, module) {
   bind_lapack(module);
   bind_linalg(module);
   bind_geometry(module);
+  bind_spd_geometry(module);
   bind_descriptors(module);
   bind_learning(module);
   bind_set_learning(module);

@@ -93,6 +93,7 @@ def main():
     print("}  // namespace\n")
     for name, (_, counts) in ACCURACIES.items():
         print(f"const LogTables {name}LogTables{{{name}, {len(counts)}}};")
+    print("const LogTables kWhitenedLogTables{kFull, 8};")
     print("\n}  // namespace riemetric")
 
 

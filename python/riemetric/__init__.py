@@ -9,10 +9,13 @@ __version__: str = _riemetric.version
 _threads.register()
 
 if TYPE_CHECKING:
+    from riemetric import geometry as geometry
     from riemetric._api import *  # noqa: F403
 else:
     # The estimators import scikit-learn, which `riemetric --help` should not wait for.
     def __getattr__(name):
+        if name == "geometry":
+            return import_module("riemetric.geometry")
         if name == "__all__" or name[0] != "_":
             api = import_module("riemetric._api")
             if name == "__all__" or name in api.__all__:

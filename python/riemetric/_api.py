@@ -2,6 +2,7 @@
 
 from riemetric.descriptors.hierarchical import GOG
 from riemetric.descriptors.sets import Frames, GaussianEmbedding, Subspaces
+from riemetric.descriptors.signals import Covariances, TangentSpace
 from riemetric.evaluation import (
     RankingScores,
     VerificationScores,
@@ -13,6 +14,7 @@ from riemetric.learning.discriminants import CDL, GDA
 from riemetric.learning.gmml import GMML
 from riemetric.learning.rmml import RMML
 from riemetric.learning.set_classifier import SetClassifier
+from riemetric.learning.spd_classifiers import MDM, KNearestNeighbor
 from riemetric.learning.xqda import XQDA
 from riemetric.manifold_batch import ManifoldBatch
 
@@ -21,14 +23,18 @@ __all__ = [
     "GDA",
     "GMML",
     "GOG",
+    "MDM",
     "RMML",
     "XQDA",
+    "Covariances",
     "Frames",
     "GaussianEmbedding",
+    "KNearestNeighbor",
     "ManifoldBatch",
     "RankingScores",
     "SetClassifier",
     "Subspaces",
+    "TangentSpace",
     "VerificationScores",
     "evaluate_ranking",
     "evaluate_verification",

@@ -10,8 +10,20 @@ from sklearn.utils.validation import check_is_fitted
 from riemetric._arrays import Array, encode_labels
 from riemetric._native import core
 
+MetricChoice = str | dict[str, str]
 
-class StatelessTransformer(TransformerMixin, BaseEstimator):
+
+class Estimator(BaseEstimator):
+    """Takes sets, signals or matrices rather than a table."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
+        return tags
+
+
+class StatelessTransformer(TransformerMixin, Estimator):
     """Transforms each item by itself, so fitting does nothing."""
 
     def fit(self, X: object, y: object = None) -> Self:
@@ -22,14 +34,12 @@ class StatelessTransformer(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
-        tags.input_tags.three_d_array = True
         tags.requires_fit = False
         return tags
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
-    """A classifier of sets or matrices, with any type of label."""
+class Classifier(ClassifierMixin, Estimator):
+    """A classifier with any type of label."""
 
     def _encode(self, y: ArrayLike) -> Array:
         self.classes_, codes = encode_labels(y, "y")
@@ -37,12 +47,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _decode(self, codes: Array) -> Array:
         return self.classes_[codes]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
-        tags.input_tags.three_d_array = True
-        return tags
 
 
 class GalleryClassifier(Classifier, ABC):
@@ -89,3 +93,9 @@ def number_or_auto(value: float | str, name: str) -> float | None:
     if isinstance(value, str) and value != "auto":
         raise ValueError(f"{name} must be a number or 'auto', not {value!r}")
     return None if isinstance(value, str) else value
+
+
+def metric_for(metric: MetricChoice, purpose: str) -> str:
+    if isinstance(metric, dict) and purpose not in metric:
+        raise ValueError(f"a dict of metrics needs the key {purpose!r}")
+    return metric[purpose] if isinstance(metric, dict) else metric

@@ -60,14 +60,17 @@ BlasThreads& blas_threads() {
 
 constexpr long kThreadedOrder = 256;
 
+/// Only the outermost limit on a thread takes the lock.
+thread_local int limits_held = 0;
+
 }  // namespace
 
 Lapack::Lapack(long order) : limits_threads_(order < kThreadedOrder || available_threads() == 1) {
-  if (limits_threads_) blas_threads().limit();
+  if (limits_threads_ && limits_held++ == 0) blas_threads().limit();
 }
 
 Lapack::~Lapack() {
-  if (limits_threads_) blas_threads().release();
+  if (limits_threads_ && --limits_held == 0) blas_threads().release();
 }
 
 FortranInt::FortranInt(long value) : value_(static_cast<int>(value)) {

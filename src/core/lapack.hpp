@@ -20,6 +20,7 @@ namespace riemetric {
   X(lapack, dpstrf, Flag, Int, Out, Int, int*, int*, In, Out, int*)                              \
   X(lapack, dsyevd, Flag, Flag, Int, Out, Int, Out, Out, Int, int*, Int, int*)                   \
   X(lapack, dsytrd, Flag, Int, Out, Int, Out, Out, Out, Out, Int, int*)                          \
+  X(lapack, dtrtri, Flag, Flag, Int, Out, Int, int*)                                             \
   X(lapack, dsygst, Int, Flag, Int, Out, Int, In, Int, int*)
 // clang-format on
 

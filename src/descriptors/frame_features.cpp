@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "riemetric/linalg/outer_sum.hpp"
 #include "riemetric/linalg/products.hpp"
 
 namespace riemetric {
@@ -103,6 +104,40 @@ Matrix color_histograms(const Matrix& frames) {
     }
   }
   return root_of_shares(std::move(histograms));
+}
+
+Indices correlated_neighbors(const std::vector<Matrix>& sets) {
+  const Index features = sets.front().cols();
+  Vector mean = Vector::Zero(features);
+  for (const Matrix& frames : sets) mean += frames.colwise().mean() / sets.size();
+  OuterSum sum(features);
+  for (const Matrix& frames : sets) sum.add(frames.rowwise() - mean, 1.0 / frames.rows());
+  const Matrix scatter = sum.finish();
+  const Vector scale =
+      (scatter.diagonal().array() + 1e-12 * scatter.trace() + 1e-300).rsqrt().transpose();
+  Indices neighbors;
+  for (Index j = 0; j < features; ++j) {
+    // Rounding keeps equal correlations equal at any scale of the features.
+    Vector correlation = (1e9 * scale[j] * scatter.row(j).cwiseProduct(scale)).array().round();
+    correlation[j] = -HUGE_VAL;
+    for (Index k = 0; k < kNeighborsPerFeature; ++k) {
+      neighbors.push_back(std::max_element(correlation.begin(), correlation.end()) -
+                          correlation.begin());
+      correlation[neighbors.back()] = -HUGE_VAL;
+    }
+  }
+  return neighbors;
+}
+
+Matrix local_contrasts(const Matrix& frames, const Indices& neighbors) {
+  const Matrix squares = Matrix::NullaryExpr(frames.rows(), frames.cols(), [&](Index i, Index j) {
+    double sum = 0;
+    for (Index k = 0; k < kNeighborsPerFeature; ++k) {
+      sum += std::pow(frames(i, j) - frames(i, neighbors[j * kNeighborsPerFeature + k]), 2);
+    }
+    return sum / kNeighborsPerFeature;
+  });
+  return squares.cwiseSqrt().cwiseSqrt();
 }
 
 }  // namespace riemetric

@@ -1,6 +1,7 @@
 #include "riemetric/learning/neighbors.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/features.hpp"
@@ -31,6 +32,21 @@ Indices vote(const MatrixView& distances, Labels labels, Index k) {
     }
   });
   return winners;
+}
+
+Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k) {
+  require_label_count(labels, distances.cols(), "class_probabilities: labels");
+  require_finite_rows(distances, "the row of distances from item");
+  if (labels.empty() || std::ranges::min(labels) < 0) fail("labels must be numbered from 0");
+  Matrix shares = Matrix::Zero(distances.rows(), std::ranges::max(labels) + 1);
+  for (Index i = 0; i < distances.rows(); ++i) {
+    const Indices neighbors = nearest(distances.row(i), k);
+    const double least = std::pow(distances(i, neighbors.front()), 2);
+    for (const Index j : neighbors)
+      shares(i, labels[j]) += std::exp(least - std::pow(distances(i, j), 2));
+    shares.row(i) /= shares.row(i).sum();
+  }
+  return shares;
 }
 
 }  // namespace riemetric

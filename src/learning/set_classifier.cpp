@@ -17,13 +17,14 @@ namespace {
 constexpr Index kSmallestImageSide = 5;
 constexpr Index kLargestLearnedOrder = 1025;
 
-enum class View { values, gradients, colors };
+constexpr Index kFewestForContrasts = 32;
+constexpr Index kMostForContrasts = 4096;
+
+enum class View { values, edges, colors };
 
 FrameShape shape_of(const SetClassifierModel& model) {
   return {model.frame_shape.at(0), model.frame_shape.at(1), model.frame_shape.at(2)};
 }
-
-Index view_count(FrameShape shape) { return shape.height == 0 ? 1 : (shape.channels == 3 ? 3 : 2); }
 
 /// The height and width of an image shrunk to about this many pixels.
 std::pair<Index, Index> shrunk(FrameShape shape, double pixels) {
@@ -32,8 +33,10 @@ std::pair<Index, Index> shrunk(FrameShape shape, double pixels) {
           std::max(1L, std::lround(factor * shape.width))};
 }
 
-Matrix view_of(Matrix frames, View view, FrameShape shape) {
-  if (shape.height == 0) return frames;
+Matrix view_of(Matrix frames, View view, const SetClassifierModel& model) {
+  const FrameShape shape = shape_of(model);
+  if (shape.height == 0)
+    return view == View::values ? frames : local_contrasts(frames, model.neighbors);
   if (view == View::colors) return color_histograms(frames);
   const auto [height, width] = shrunk(shape, view == View::values ? 400 : 4096);
   Matrix grey = grey_thumbnails(frames, shape, height, width);
@@ -43,8 +46,7 @@ Matrix view_of(Matrix frames, View view, FrameShape shape) {
 std::vector<Matrix> view_all(const SetClassifierModel& model, FrameSets sets, Index view) {
   std::vector<Matrix> frames(sets.size());
   parallel_for(std::ssize(sets), [&](Index i) {
-    frames[i] =
-        view_of(finite_frames(sets, i) / model.peak, static_cast<View>(view), shape_of(model));
+    frames[i] = view_of(finite_frames(sets, i) / model.peak, static_cast<View>(view), model);
   });
   return frames;
 }
@@ -100,7 +102,12 @@ SetClassifierModel fit_set_classifier(FrameSets sets, Labels labels) {
   FrameShape shape = sets[0].shape;
   if (std::min(shape.height, shape.width) < kSmallestImageSide) shape = {};
   model.frame_shape = {shape.height, shape.width, shape.channels};
-  model.scales.resize(view_count(shape));
+  if (shape.height == 0 && model.features >= kFewestForContrasts &&
+      model.features <= kMostForContrasts) {
+    model.neighbors = correlated_neighbors(view_all(model, sets, 0));
+  }
+  const bool has_edges = shape.height > 0 || !model.neighbors.empty();
+  model.scales.resize(shape.channels == 3 ? 3 : (has_edges ? 2 : 1));
 
   Matrix kernel = Matrix::Zero(count, count);
   for (Index view = 0; view < model.scales.size(); ++view) {

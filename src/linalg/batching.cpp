@@ -16,12 +16,16 @@ bool suits_lanes(SpectralMap::Kind kind, Index order, Index count) {
   return order <= (kind == SpectralMap::Kind::exp ? 80 : 200);
 }
 
+Index lane_count() { return 2 << static_cast<int>(instruction_set()); }
+
 void for_each_group(Index count, Index order, const std::function<void(Index, Index)>& body) {
-  const Index lanes = 2 << static_cast<int>(instruction_set());
-  const Index grain =
-      count < 3 ? 1 : lanes * grain_for(0.25 * lanes * (order + 20.0) * order * order);
+  const Index lanes = lane_count();
   const Lapack held(count == 1 ? order : 0);
-  parallel_for(count, grain, body);
+  const Index grain = lanes * grain_for(0.125 * lanes * (order + 20.0) * order * order);
+  parallel_for(count, grain, [&](Index begin, Index end) {
+    const Lapack held_by_worker(count == 1 ? order : 0);
+    body(begin, end);
+  });
 }
 
 void require_square(BatchView matrices, std::string_view what) {

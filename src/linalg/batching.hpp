@@ -12,6 +12,9 @@ namespace riemetric {
 /// Whether the lane kernels beat one LAPACK call per matrix. Only the logarithm's does not iterate.
 bool suits_lanes(SpectralMap::Kind kind, Index order, Index count);
 
+/// Of the instruction set in use.
+Index lane_count();
+
 /// parallel_for over matrices of this order, in whole groups of lanes, with BLAS on one thread.
 void for_each_group(Index count, Index order, const std::function<void(Index, Index)>& body);
 

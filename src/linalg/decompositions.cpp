@@ -46,17 +46,15 @@ SingularSystem gesdd(Matrix a, bool with_vectors) {
   return system;
 }
 
-}  // namespace
-
-Eigensystem symmetric_eigen(Matrix a) {
+Eigensystem syevd(Matrix a, bool with_vectors) {
   const FortranInt n(a.rows());
   Vector values(a.rows());
   if (a.size() == 0) return {};
   const Lapack lapack(a.rows());
   const auto call = [&](double* work, const int* size, int* integers, const int* integer_size) {
     int info = 0;
-    lapack->dsyevd("V", "L", n, a.data(), n, values.data(), work, size, integers, integer_size,
-                   &info);
+    lapack->dsyevd(with_vectors ? "V" : "N", "L", n, a.data(), n, values.data(), work, size,
+                   integers, integer_size, &info);
     require_success(info, "dsyevd");
   };
   double size = 0;
@@ -68,6 +66,12 @@ Eigensystem symmetric_eigen(Matrix a) {
   call(work.data(), FortranInt(work.size()), integers.data(), &integer_size);
   return {std::move(values), std::move(a)};
 }
+
+}  // namespace
+
+Eigensystem symmetric_eigen(Matrix a) { return syevd(std::move(a), true); }
+
+Vector symmetric_eigenvalues(Matrix a) { return syevd(std::move(a), false).values; }
 
 TridiagonalForm tridiagonal_form(Matrix a) {
   const FortranInt n(a.rows());
@@ -156,6 +160,14 @@ void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b) {
                     FortranInt(part.rows()), &one, lower.data(), FortranInt(lower.outerStride()),
                     part.data(), FortranInt(b.outerStride()));
   });
+}
+
+Matrix invert_lower(Matrix lower) {
+  const FortranInt n(lower.rows());
+  int info = 0;
+  Lapack(lower.rows())->dtrtri("U", "N", n, lower.data(), n, &info);
+  require_success(info, "dtrtri");
+  return lower;
 }
 
 Matrix cholesky_solve(const Matrix& factor, Matrix b) {

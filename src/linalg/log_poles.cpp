@@ -371,5 +371,6 @@ constexpr LogTable kFull[] = {
 
 const LogTables kCoarseLogTables{kCoarse, 5};
 const LogTables kFullLogTables{kFull, 10};
+const LogTables kWhitenedLogTables{kFull, 8};
 
 }  // namespace riemetric

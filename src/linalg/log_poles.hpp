@@ -26,5 +26,7 @@ inline constexpr int kMostPoles = 44;
 
 extern const LogTables kCoarseLogTables;  ///< Absolute error 1e-7.
 extern const LogTables kFullLogTables;    ///< Absolute error 2e-15.
+/// The full tables up to a condition of 2e7, past which whitening has lost too many digits.
+extern const LogTables kWhitenedLogTables;
 
 }  // namespace riemetric

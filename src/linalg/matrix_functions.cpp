@@ -43,26 +43,57 @@ Eigensystem sorted_system(const VectorView& values, const MatrixView& vectors) {
   return {values(order), vectors(order, Eigen::all)};
 }
 
+/// Runs `kernel` on groups of the batch if `in_lanes`, and `fallback` on what that leaves undone.
+template <class Kernel, class Fallback>
+void lanes_then_lapack(BatchView matrices, bool in_lanes, const Kernel& kernel,
+                       const Fallback& fallback) {
+  for_each_group(matrices.count, matrices.rows, [&](Index begin, Index end) {
+    const auto done = std::make_unique<bool[]>(end - begin);
+    const SymmetricBatchJob job{matrices[begin].data(), nullptr, done.get(), end - begin,
+                                static_cast<int>(matrices.rows)};
+    if (in_lanes) dispatch([&](auto set) { kernel(set, job, begin); });
+    for (Index i = begin; i < end; ++i) {
+      if (!done[i - begin]) fallback(i);
+    }
+  });
+}
+
 }  // namespace
 
 MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_view what) {
   require_square(matrices, what);
   if (!std::isfinite(map.exponent)) fail("the exponent must be finite, not ", map.exponent);
-  const Index n = matrices.rows;
-  const bool is_log = map.kind == SpectralMap::Kind::log;
-  MatrixBatch result(matrices.count, n, n);
-  for_each_group(matrices.count, n, [&](Index begin, Index end) {
-    const auto done = std::make_unique<bool[]>(end - begin);
-    const SymmetricBatchJob job{matrices[begin].data(), result[begin].data(), done.get(),
-                                end - begin, static_cast<int>(n)};
-    if (suits_lanes(map.kind, n, matrices.count)) {
-      dispatch([&](auto set) { is_log ? log_kernel<set>(job) : spectral_kernel<set>(job, map); });
-    }
-    for (Index i = begin; i < end; ++i) {
-      if (!done[i - begin]) result[i] = apply_with_lapack(map, matrices[i], what, i);
-    }
-  });
+  MatrixBatch result(matrices.count, matrices.rows, matrices.rows);
+  lanes_then_lapack(
+      matrices, suits_lanes(map.kind, matrices.rows, matrices.count),
+      [&](auto set, SymmetricBatchJob job, Index begin) {
+        job.output = result[begin].data();
+        map.kind == SpectralMap::Kind::log ? log_kernel<set>(job) : spectral_kernel<set>(job, map);
+      },
+      [&](Index i) { result[i] = apply_with_lapack(map, matrices[i], what, i); });
   return result;
+}
+
+void require_symmetric(BatchView matrices, std::string_view what) {
+  require_square(matrices, what);
+  lanes_then_lapack(
+      matrices, matrices.count >= 3,
+      [](auto set, const SymmetricBatchJob& job, Index) { symmetry_kernel<set>(job); },
+      [&](Index i) { symmetrized(matrices[i], what, i); });
+}
+
+Matrix symmetric_eigenvalues(BatchView matrices) {
+  require_square(matrices, "matrix");
+  Matrix values(matrices.count, matrices.rows);
+  lanes_then_lapack(
+      matrices, suits_lanes(SpectralMap::Kind::power, matrices.rows, matrices.count),
+      [&](auto set, const SymmetricBatchJob& job, Index begin) {
+        eigen_kernel<set>(job, values.row(begin).data());
+      },
+      [&](Index i) {
+        values.row(i) = symmetric_eigenvalues(symmetrized(matrices[i], "matrix", i));
+      });
+  return values;
 }
 
 Matrix matrix_function(SpectralMap map, const Matrix& matrix, std::string_view what) {

@@ -66,6 +66,7 @@ template <class Scalar>
 void tiled_gemm(Operand<Scalar> a, Operand<Scalar> b, Target<Scalar> c, Scalar alpha, Scalar beta) {
   const Index extent = std::max(a.rows, b.cols);
   const Index tiles = tile_count(1.0 * a.rows * a.cols * b.cols, extent);
+  if (tiles == 1) return gemm<Scalar>(a, b, c, alpha, beta);
   parallel_for(tiles, [&](Index tile) {
     const Index begin = extent * tile / tiles;
     const Index end = extent * (tile + 1) / tiles;
@@ -123,6 +124,7 @@ void add_gram(Operand<float> a, Target<float> c, float alpha, float beta) {
 
 void multiply_lower(Operand<double> a, Operand<double> b, MatrixSpan c) {
   const Index height = std::max<Index>(48, a.rows / 12);
+  if (a.rows <= height) return gemm<double>(a, b, c, 1, 0);
   parallel_for(
       a.rows, std::max(height, grain_for(0.2 * a.rows * a.cols)), [&](Index begin, Index end) {
         for (Index top = begin; top < end; top += height) {
@@ -190,6 +192,11 @@ Matrix squared_distances(const MatrixView& a, const MatrixView& b, const Vector&
     for (Index i = begin; i < end; ++i) {
       const double norm = left.row(i).cwiseAbs2().dot(sign);
       distances.row(i) = (norm + right_norms.array() - 2 * distances.row(i).array()).max(floor);
+      // Near neighbours have lost most of their digits, so they are measured directly.
+      if (floor < 0 || distances.row(i).minCoeff() > 1e-5 * norm) continue;
+      for (Index j = 0; j < b.rows(); ++j) {
+        if (distances(i, j) <= 1e-5 * norm) distances(i, j) = (a.row(i) - b.row(j)).squaredNorm();
+      }
     }
   });
   return distances;

@@ -12,4 +12,8 @@ Indices nearest(const VectorView& distances, Index k);
 /// The lowest label wins a tie.
 Indices vote(const MatrixView& distances, Labels labels, Index k = 1);
 
+/// The softmax of −d² over the k nearest items, summed by label: (rows, largest label + 1).
+/// Labels are not negative.
+Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k);
+
 }  // namespace riemetric

@@ -1,9 +1,10 @@
 // The default classifier of sets: kernel LDA on the sum of several kernels, each scaled to unit
 // variance on the training sets. It has no settings.
 //
-// Frames are seen in up to three ways: as they are (images as grey thumbnails), as histograms of
-// gradient orientation (images only), and as colour histograms (RGB only). Each view gives a
-// Gaussian under RMML's metric and a subspace under the projection kernel.
+// Frames are seen in up to three ways: as they are (images as grey thumbnails), by their edges
+// (histograms of orientation for images, local contrasts for vectors), and as colour histograms
+// (RGB only). Each view gives a Gaussian under RMML's metric and a subspace under the projection
+// kernel.
 #pragma once
 
 #include <vector>
@@ -25,12 +26,13 @@ struct KernelTerm {
 struct SetClassifierModel {
   Index features = 0;
   Indices frame_shape;  ///< Height, width and channels, all 0 for plain vectors.
+  Indices neighbors;    ///< Of each feature, where local contrasts are used.
   double peak = 0;      ///< The largest magnitude in the training frames.
   Vector scales;        ///< For each view, the factor that makes its root mean square ½.
   std::vector<KernelTerm> terms;
   DiscriminantModel discriminant;
 
-  RIEMETRIC_FIELDS(features, frame_shape, peak, scales, terms, discriminant)
+  RIEMETRIC_FIELDS(features, frame_shape, neighbors, peak, scales, terms, discriminant)
 };
 
 /// The result does not depend on the scale of the features.

@@ -16,6 +16,9 @@ struct Eigensystem {
 /// A = Vᵀ diag(values) V.
 Eigensystem symmetric_eigen(Matrix a);
 
+/// Ascending.
+Vector symmetric_eigenvalues(Matrix a);
+
 /// A = basisᵀ · T · basis, for an orthogonal basis and a symmetric tridiagonal T.
 struct TridiagonalForm {
   Vector diagonal;
@@ -59,6 +62,9 @@ enum class Solve {
 
 /// Solves with a lower triangular L, in place.
 void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b);
+
+/// L⁻¹ for a lower triangular L.
+Matrix invert_lower(Matrix lower);
 
 /// A⁻¹ B from the Cholesky factor of A.
 Matrix cholesky_solve(const Matrix& factor, Matrix b);

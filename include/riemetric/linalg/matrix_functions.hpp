@@ -30,6 +30,12 @@ MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_vie
 /// The same for one matrix.
 Matrix matrix_function(SpectralMap map, const Matrix& matrix, std::string_view what);
 
+/// Only checks that the matrices are square, finite and symmetric.
+void require_symmetric(BatchView matrices, std::string_view what);
+
+/// The eigenvalues of each matrix, in no order: (count, n).
+Matrix symmetric_eigenvalues(BatchView matrices);
+
 /// The eigensystems of finite symmetric matrices, which may differ in order.
 std::vector<Eigensystem> symmetric_eigen(const std::vector<Matrix>& matrices);
 

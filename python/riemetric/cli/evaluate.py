@@ -47,7 +47,7 @@ def _class_splits(data: Dataset, arguments: Namespace) -> list[Split]:
         splits = random_splits(codes, arguments.trials, arguments.seed)
     if not len(splits[0].train) or not len(splits[0].test):
         raise ValueError(
-            f"{arguments.data}: leaves nothing to train or to test on; give classes two items or more"
+            f"{arguments.data}: leaves nothing to train or to test on; give a class two items"
         )
     return splits
 

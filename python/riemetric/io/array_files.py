@@ -40,7 +40,7 @@ def _from_hdf5(node: Any) -> Array:
 def _variables(path: Path) -> dict[str, Array]:
     try:
         if path.suffix.lower() == ".npy":
-            return {path.stem: np.load(path, mmap_mode="r")}
+            return {path.stem: np.lib.format.open_memmap(path, mode="r")}
         if path.suffix.lower() == ".npz":
             with path.open("rb") as file:
                 return dict(np.load(file))

@@ -1,10 +1,10 @@
 """Labelled data, whichever layout it came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -45,8 +45,10 @@ class Dataset:
         return replace(self, sources=objects(sets))._subset(np.array([bool(s) for s in sets]))
 
     def _subset(self, kept: Array) -> Self:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return replace(self, **{k: v[kept] for k, v in values.items() if isinstance(v, np.ndarray)})
+        arrays: dict[str, Any] = {
+            name: value[kept] for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
+        return replace(self, **arrays)
 
     def summary(self) -> str:
         items = "sets" if self.task == Task.SETS else "images"

@@ -31,8 +31,9 @@ class Trial:
     gallery: Array
 
 
-def _trial(data: Dataset, train: Array, test: Array, queries: Array, gallery: Array) -> Trial:
+def _trial(data: Dataset, roles: Array) -> Trial:
     """Test images are queries if from the first camera, or without cameras, first of a person."""
+    train, test, queries, gallery = (roles == r for r in ("train", "test", "query", "gallery"))
     if data.cameras is not None:
         asks = data.cameras == data.cameras.min()
     else:
@@ -52,19 +53,14 @@ def _trial(data: Dataset, train: Array, test: Array, queries: Array, gallery: Ar
 def make_trials(data: Dataset, table: Path | None, count: int, seed: int) -> list[Trial]:
     """From a table of splits, the layout's own roles, or random halves of the identities."""
     if table is None and data.roles is not None:
-        return [_trial(data, *(data.roles == r for r in ("train", "test", "query", "gallery")))]
+        return [_trial(data, data.roles)]
     names = np.array(sorted(set(data.labels.tolist()), key=natural_key))
     if table is None:
         splits = random_splits(np.zeros(len(names), np.int64), count, seed)
     else:
         splits = read_splits(table, names.tolist())
-    nobody = np.zeros(len(data.labels), bool)
-    return [
-        _trial(
-            data, *(np.isin(data.labels, names[part]) for part in (s.train, s.test)), nobody, nobody
-        )
-        for s in splits
-    ]
+    masks = [[np.isin(data.labels, names[part]) for part in (s.train, s.test)] for s in splits]
+    return [_trial(data, np.select(pair, ["train", "test"], "unused")) for pair in masks]
 
 
 def evaluate_methods(

@@ -34,6 +34,16 @@ void log_kernel(const SymmetricBatchJob& job) {
 }
 
 template <InstructionSet>
+void symmetry_kernel(const SymmetricBatchJob& job) {
+  const std::ptrdiff_t n = job.order;
+  const Buffer matrix(triangle(n));
+  for (std::ptrdiff_t first = 0; first < job.count; first += kLanes) {
+    store_flags(load_symmetric({job.input, n * n, first, job.count}, n, matrix),
+                {job.done, 1, first, job.count});
+  }
+}
+
+template <InstructionSet>
 bool tridiagonal_log_kernel(const double* diagonal, const double* below, int order,
                             double* result) {
   const std::ptrdiff_t n = order;
@@ -73,17 +83,20 @@ void eigen_kernel(const SymmetricBatchJob& job, double* values) {
   const Buffer vectors(n * n);
   for (std::ptrdiff_t first = 0; first < job.count; first += kLanes) {
     Mask done = load_symmetric({job.input, n * n, first, job.count}, n, matrix);
-    done &= eigen.decompose(matrix);
-    eigen.write_vectors(matrix, vectors);
-    const LaneGroup<double> vector_targets(job.output, n * n, first, job.count);
+    done &= eigen.decompose(matrix, job.output != nullptr);
+    if (job.output != nullptr) {
+      eigen.write_vectors(matrix, vectors);
+      const LaneGroup<double> vector_targets(job.output, n * n, first, job.count);
+      for (std::ptrdiff_t k = 0; k < n * n; ++k) vector_targets.set(k, vectors[k]);
+    }
     const LaneGroup<double> value_targets(values, n, first, job.count);
-    for (std::ptrdiff_t k = 0; k < n * n; ++k) vector_targets.set(k, vectors[k]);
     for (std::ptrdiff_t k = 0; k < n; ++k) value_targets.set(k, eigen.values()[k]);
     store_flags(done, {job.done, 1, first, job.count});
   }
 }
 
 template void log_kernel<kSet>(const SymmetricBatchJob&);
+template void symmetry_kernel<kSet>(const SymmetricBatchJob&);
 template bool tridiagonal_log_kernel<kSet>(const double*, const double*, int, double*);
 template void spectral_kernel<kSet>(const SymmetricBatchJob&, SpectralMap);
 template void eigen_kernel<kSet>(const SymmetricBatchJob&, double*);

@@ -20,6 +20,10 @@ struct SymmetricBatchJob {
 template <InstructionSet>
 void log_kernel(const SymmetricBatchJob& job);
 
+/// Only checks that each matrix is finite and symmetric.
+template <InstructionSet>
+void symmetry_kernel(const SymmetricBatchJob& job);
+
 /// The lower triangle of the logarithm of one tridiagonal matrix, written to a dense one. Returns
 /// false if no table covers its spectrum.
 template <InstructionSet>
@@ -30,6 +34,7 @@ template <InstructionSet>
 void spectral_kernel(const SymmetricBatchJob& job, SpectralMap map);
 
 /// Writes eigenvectors as the rows of the output, and their eigenvalues, in no order, to `values`.
+/// Without an output, it finds the eigenvalues alone.
 template <InstructionSet>
 void eigen_kernel(const SymmetricBatchJob& job, double* values);
 

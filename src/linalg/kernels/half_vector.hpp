@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/simd.hpp"
+#include "linalg/upper_triangle.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
 
@@ -15,11 +16,9 @@ RIEMETRIC_INLINE void remove_trace(Vec* a, int n) {
 RIEMETRIC_INLINE void half_vectorize(const Vec* __restrict a, int n, Vec on_diagonal,
                                      Vec off_diagonal, Vec* __restrict target,
                                      std::ptrdiff_t stride) {
-  for (int i = 0; i < n; ++i) {
-    for (int j = i; j < n; ++j, target += stride) {
-      *target = a[triangle(j) + i] * (i == j ? on_diagonal : off_diagonal);
-    }
-  }
+  for_each_upper(n, [&](std::ptrdiff_t k, std::ptrdiff_t i, std::ptrdiff_t j) {
+    target[k * stride] = a[triangle(j) + i] * (i == j ? on_diagonal : off_diagonal);
+  });
 }
 
 }  // namespace riemetric::RIEMETRIC_SET

@@ -1,6 +1,7 @@
 #include "linalg/kernels/lane_eigen.hpp"
 
 #include "linalg/eigenvalue_map.hpp"
+#include "linalg/kernels/lane_triangular.hpp"
 #include "linalg/tolerances.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
@@ -145,18 +146,11 @@ Mask LaneEigen::apply(SpectralMap map, Vec* a, Vec* result) const {
     const Vec* rows = basis_ + i / 4 * 4 * n + i % 4;
     for (int j = 0; j <= i; j += 4) {
       const Vec* columns = basis_ + j * n;
-      Vec tile[2][4] = {};
-      for (int k = 0; k < n; ++k) {
-        for (int r = 0; r < 2; ++r) {
-          const Vec scaled = rows[4 * k + r] * values_[k];
-          for (int c = 0; c < 4; ++c) tile[r][c] += scaled * columns[4 * k + c];
-        }
-      }
-      for (int r = 0; r < 2; ++r) {
-        for (int c = 0; c < 4; ++c) {
-          if (i + r < n && j + c <= i + r) result[triangle(i + r) + j + c] = tile[r][c];
-        }
-      }
+      Tile tile;
+      tile.add(
+          0, n, [&](int r, int k) { return rows[4 * k + r] * values_[k]; },
+          [&](int k, int c) { return columns[4 * k + c]; });
+      tile.store_lower(result, n, i, j);
     }
   }
   transform_back(result, a, n, t_);

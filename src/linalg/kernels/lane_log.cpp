@@ -8,14 +8,14 @@ namespace {
 /// kOrder is the order where it is known when compiling, which unrolls every loop, or else 0.
 template <int kOrder>
 Mask log_of_order(int order, const LogTables& tables, Vec* __restrict a, Vec* __restrict logarithm,
-                  Vec* __restrict work) {
+                  Vec* __restrict work, bool transform) {
   const int n = kOrder > 0 ? kOrder : order;
   const Tridiagonal t(work, n);
   tridiagonalize(a, n, t);
   LanePoles poles;
   const Mask covered = choose_poles(spectral_bounds(t, n), tables, poles);
   sum_resolvents(t, n, poles, logarithm, work + Tridiagonal::kVectors * n);
-  transform_back(logarithm, a, n, t);
+  if (transform) transform_back(logarithm, a, n, t);
   return covered;
 }
 
@@ -29,8 +29,9 @@ constexpr int kLargestUnrolled = 9;
 LaneLog::LaneLog(int order, const LogTables& tables)
     : order_(order), tables_(tables), work_((Tridiagonal::kVectors + 2 * kMostPoles) * order) {}
 
-Mask LaneLog::operator()(Vec* a, Vec* logarithm) const {
-  return kByOrder[order_ <= kLargestUnrolled ? order_ : 0](order_, tables_, a, logarithm, work_);
+Mask LaneLog::operator()(Vec* a, Vec* logarithm, bool transform) const {
+  return kByOrder[order_ <= kLargestUnrolled ? order_ : 0](order_, tables_, a, logarithm, work_,
+                                                           transform);
 }
 
 }  // namespace riemetric::RIEMETRIC_SET

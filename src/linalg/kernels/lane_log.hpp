@@ -13,7 +13,8 @@ class LaneLog {
 
   /// Writes log A and destroys A. Returns the lanes that succeeded; the others were not positive
   /// definite, not finite, or beyond the tables.
-  Mask operator()(Vec* a, Vec* logarithm) const;
+  /// Without `transform`, it stays in the basis in which A is tridiagonal.
+  Mask operator()(Vec* a, Vec* logarithm, bool transform = true) const;
 
  private:
   int order_;

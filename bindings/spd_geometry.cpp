@@ -1,0 +1,46 @@
+#include <nanobind/stl/pair.h>
+
+#include "binding.hpp"
+#include "riemetric/descriptors/covariances.hpp"
+#include "riemetric/geometry/grassmann.hpp"
+#include "riemetric/geometry/tangent_space.hpp"
+#include "riemetric/learning/mdm.hpp"
+
+RIEMETRIC_CHOICE(MetricKind, "metric")
+RIEMETRIC_CHOICE(GrassmannMetric, "metric")
+RIEMETRIC_CHOICE(CovarianceEstimator, "estimator")
+
+namespace riemetric::bindings {
+
+void bind_spd_geometry(nb::module_& module) {
+  bind_record<Metric>(module, "Metric");
+  bind_record<MeanOptions>(module, "MeanOptions");
+  bind_record<MeanSummary>(module, "MeanSummary");
+  define(module, "distance", &distance);
+  define(module, "distances_between",
+         nb::overload_cast<BatchView, BatchView, Metric, bool>(&pairwise_distance));
+  define(module, "distances_within",
+         nb::overload_cast<BatchView, Metric, bool>(&pairwise_distance));
+  define(module, "geodesic", &geodesic);
+  define(module, "nearest_sym_pos_def", &nearest_sym_pos_def);
+  define(module, "mean", &mean);
+  define(module, "tangent_space", &tangent_space);
+  define(module, "untangent_space", &untangent_space);
+  define(module, "tangent_space_at_mean",
+         [](BatchView matrices, Metric metric, MetricKind kind, const MeanOptions& options) {
+           auto [reference, vectors] = tangent_space_at_mean(matrices, metric, kind, options);
+           return std::pair(std::move(reference), std::move(vectors));
+         });
+
+  define(module, "principal_angles", &principal_angles);
+  define(module, "grassmann_distance", &grassmann_distance);
+  define(module, "grassmann_pairwise_distance", &grassmann_pairwise_distance);
+  define(module, "grassmann_geodesic", &grassmann_geodesic);
+  define(module, "grassmann_mean", &grassmann_mean);
+
+  define(module, "covariances", &covariances);
+  bind_record<MdmModel>(module, "MdmModel");
+  define(module, "fit_mdm", &fit_mdm);
+}
+
+}  // namespace riemetric::bindings

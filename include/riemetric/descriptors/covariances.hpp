@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+
+#include "riemetric/core/matrix.hpp"
+
+namespace riemetric {
+
+/// All of them subtract each channel's mean.
+enum class CovarianceEstimator {
+  scm,   ///< Divided by the number of samples.
+  cov,   ///< Divided by one less.
+  corr,  ///< Correlations.
+  lwf,   ///< scm shrunk towards a multiple of I, by Ledoit and Wolf's rule.
+  oas    ///< The same by oracle approximating shrinkage, in scikit-learn's form.
+};
+constexpr auto names_of(CovarianceEstimator) {
+  return std::array{"scm", "cov", "corr", "lwf", "oas"};
+}
+
+/// From signals (count, channels, times) to matrices (count, channels, channels).
+MatrixBatch covariances(BatchView signals,
+                        CovarianceEstimator estimator = CovarianceEstimator::scm);
+
+}  // namespace riemetric

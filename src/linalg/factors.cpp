@@ -1,0 +1,122 @@
+#include "riemetric/linalg/factors.hpp"
+
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "core/dispatch.hpp"
+#include "linalg/batching.hpp"
+#include "linalg/kernels/factor_kernels.hpp"
+#include "riemetric/linalg/decompositions.hpp"
+#include "riemetric/linalg/products.hpp"
+
+namespace riemetric {
+namespace {
+
+Matrix checked_factor(const MatrixView& matrix, std::string_view what, Index index) {
+  const Matrix a = symmetrized(matrix, what, index);
+  auto factor = cholesky(a);
+  if (!factor) fail_not_definite(what, index);
+  const Vector scale = a.diagonal().cwiseSqrt().cwiseInverse().transpose();
+  const Matrix unit_factor = scale.asDiagonal() * *factor;
+  Matrix probe = Vector::LinSpaced(a.rows(), 1, a.rows()).array().sin().transpose();
+  solve_lower(unit_factor, Solve::left, probe);
+  if (probe.cwiseAbs().maxCoeff() > 1e3) {
+    const Vector values = symmetric_eigenvalues(gram(unit_factor));
+    if (values[0] <= a.rows() * std::numeric_limits<double>::epsilon() * values.maxCoeff()) {
+      fail_not_definite(what, index);
+    }
+  }
+  return std::move(*factor);
+}
+
+}  // namespace
+
+Factors::Factors(BatchView matrices, std::string_view what)
+    : count_(matrices.count), order_(matrices.rows) {
+  require_square(matrices, what);
+  lanes_ = suits_lanes(SpectralMap::Kind::log, order_, count_) ? lane_count() : 1;
+  constexpr std::size_t kAlignment = 64;
+  const Index size = (count_ + lanes_ - 1) / lanes_ * lanes_ * RIEMETRIC_PADDED_ROW(order_);
+  storage_ = allocate(1, size + kAlignment / sizeof(double));
+  void* start = storage_.data();
+  std::size_t room = storage_.size() * sizeof(double);
+  data_ = static_cast<double*>(std::align(kAlignment, 0, start, room));
+
+  for_each_group(count_, order_, [&](Index begin, Index end) {
+    const auto done = std::make_unique<bool[]>(end - begin);
+    if (lanes_ > 1) {
+      const FactorGroups groups{entry(begin, 0, 0), end - begin, static_cast<int>(order_)};
+      dispatch([&](auto set) { cholesky_kernel<set>(matrices[begin].data(), groups, done.get()); });
+    }
+    for (Index item = begin; item < end; ++item) {
+      if (done[item - begin]) continue;
+      const Matrix l = checked_factor(matrices[item], what, item);
+      for (Index i = 0; i < order_; ++i) {
+        for (Index j = 0; j <= i; ++j) *entry(item, i, j) = l(i, j);
+      }
+    }
+  });
+}
+
+double* Factors::entry(Index item, Index row, Index column) const {
+  const Index lane = item & (lanes_ - 1);
+  return data_ + (item - lane) * RIEMETRIC_PADDED_ROW(order_) + lane +
+         (RIEMETRIC_PADDED_ROW(row) + column) * lanes_;
+}
+
+Matrix Factors::factor(Index i) const {
+  Matrix l = Matrix::Zero(order_, order_);
+  for (Index row = 0; row < order_; ++row) {
+    const double* source = entry(i, row, 0);
+    for (Index column = 0; column <= row; ++column) l(row, column) = source[column * lanes_];
+  }
+  return l;
+}
+
+Matrix Factors::inverse_factor(Index i) const { return invert_lower(factor(i)); }
+
+MatrixBatch Factors::factors() const {
+  MatrixBatch result(count_, order_, order_);
+  for_each_group(count_, order_, [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) result[i] = factor(i);
+  });
+  return result;
+}
+
+MatrixBatch Factors::invert(bool whole) const {
+  MatrixBatch result(count_, order_, order_);
+  for_each_group(count_, order_, [&](Index begin, Index end) {
+    if (lanes_ > 1) {
+      const FactorGroups groups{entry(begin, 0, 0), end - begin, static_cast<int>(order_)};
+      dispatch([&](auto set) { inverse_kernel<set>(groups, whole, result[begin].data()); });
+      return;
+    }
+    for (Index i = begin; i < end; ++i) {
+      const Matrix w = inverse_factor(i);
+      result[i] = whole ? gram(w.transpose()) : w;
+    }
+  });
+  return result;
+}
+
+MatrixBatch Factors::inverse_factors() const { return invert(false); }
+
+MatrixBatch Factors::inverses() const { return invert(true); }
+
+Vector Factors::log_determinants() const {
+  Vector sums = Vector::Zero(count_);
+  for (Index item = 0; item < count_; ++item) {
+    // One logarithm serves as many pivots as can be multiplied without overflow.
+    double product = 1;
+    for (Index i = 0; i < order_; ++i) {
+      product *= *entry(item, i, i);
+      if (i + 1 < order_ && product > 1e-100 && product < 1e100) continue;
+      sums[item] += 2 * std::log(std::exchange(product, 1));
+    }
+  }
+  return sums;
+}
+
+}  // namespace riemetric
