@@ -36,7 +36,8 @@ list(FILTER sources EXCLUDE REGEX "system_lapack")
 add_library(riemetric ${sources})
 add_library(riemetric::riemetric ALIAS riemetric)
 target_compile_features(riemetric PUBLIC cxx_std_20)
-target_compile_options(riemetric PRIVATE -fno-math-errno)
+# LOMO compares products on ties, where a fused multiply-add would change the outcome.
+target_compile_options(riemetric PRIVATE -fno-math-errno -ffp-contract=off)
 target_include_directories(riemetric
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)

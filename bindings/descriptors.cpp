@@ -1,12 +1,16 @@
 #include "binding.hpp"
 #include "inputs.hpp"
+#include "riemetric/descriptors/frame_projection.hpp"
 #include "riemetric/descriptors/gaussian_embedding.hpp"
-#include "riemetric/descriptors/hierarchical_gaussian.hpp"
+#include "riemetric/descriptors/image_descriptor.hpp"
 #include "riemetric/descriptors/image_frames.hpp"
-#include "riemetric/descriptors/normalization.hpp"
+#include "riemetric/descriptors/local_features.hpp"
 #include "riemetric/descriptors/subspaces.hpp"
 
 RIEMETRIC_CHOICE(Normalization, "normalization")
+RIEMETRIC_CHOICE(Embedding, "embedding")
+RIEMETRIC_CHOICE(Flattening, "flattening")
+RIEMETRIC_CHOICE(PartKind, "kind")
 RIEMETRIC_CHOICE(PointForm, "form")
 
 namespace riemetric::bindings {
@@ -43,12 +47,33 @@ void bind_descriptors(nb::module_& module) {
 
   bind_record<HierarchicalOptions>(module, "HierarchicalOptions");
   module.def("gog_preset", &gog_preset, "name"_a);
-  module.def("block_lengths", &block_lengths, "options"_a);
+  bind_record<ImagePart>(module, "ImagePart");
+  bind_record<Normalizer>(module, "Normalizer");
+  bind_record<ImageModel>(module, "ImageModel");
+  using Parts = const std::vector<ImagePart>&;
+  module.def("descriptor_length", [](Parts parts) { return descriptor_length(parts); });
+  module.def("xqda_regularization", [](Parts parts) { return xqda_regularization(parts); });
+  module.def("weighted", &weighted);
   define(
       module, "describe",
-      [](const std::vector<Pixels>& images, const HierarchicalOptions& options,
-         const FeatureSpan& target) { describe(views_of(images), options, target); },
-      "images"_a, "options"_a, "target"_a.noconvert());
+      [](const std::vector<Pixels>& images, Parts parts, const FeatureSpan& target) {
+        describe(views_of(images), parts, target);
+      },
+      "images"_a, "parts"_a, "target"_a.noconvert());
+  define(module, "fit_normalize",
+         nb::overload_cast<std::vector<ImagePart>, const FeatureSpan&>(&fit_normalize), "parts"_a,
+         "descriptors"_a.noconvert());
+  define(module, "normalize", nb::overload_cast<const ImageModel&, const FeatureSpan&>(&normalize),
+         "model"_a, "descriptors"_a.noconvert());
+  define(module, "pool_strips", &pool_strips, "maps"_a, "width"_a, "strips"_a);
+  define(module, "local_features",
+         [](const Pixels& image) { return local_features(view_of(image)); });
+  define(module, "fit_frame_projection", [](const std::vector<Frames>& sets, Index dimension) {
+    return fit_frame_projection(views_of(sets), dimension);
+  });
+  define(module, "project_frames", [](const MatrixView& axes, const std::vector<Frames>& sets) {
+    return project_frames(axes, views_of(sets));
+  });
 
   bind_record<GaussianOptions>(module, "GaussianOptions");
   module.def("gaussian_preset", &gaussian_preset, "name"_a);
@@ -61,10 +86,6 @@ void bind_descriptors(nb::module_& module) {
          [](const std::vector<Frames>& sets, const SubspaceOptions& options) {
            return span_subspaces(views_of(sets), options);
          });
-
-  bind_record<Normalizer>(module, "Normalizer");
-  define(module, "fit_normalizer", &fit_normalizer, "descriptors"_a, "blocks"_a, "kind"_a);
-  define(module, "normalize", &normalize, "normalizer"_a, "descriptors"_a.noconvert());
 }
 
 }  // namespace riemetric::bindings

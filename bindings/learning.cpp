@@ -3,6 +3,7 @@
 #include "riemetric/learning/neighbors.hpp"
 #include "riemetric/learning/xqda.hpp"
 
+RIEMETRIC_CHOICE(XqdaDistance, "XQDA: distance")
 RIEMETRIC_CHOICE(XqdaSolver, "XQDA: solver")
 
 namespace riemetric::bindings {

@@ -15,6 +15,7 @@ void bind_linalg(nb::module_& module) {
   define(module, "powm", &powm, "matrices"_a, "exponent"_a);
   define(module, "squared_distances",
          [](const MatrixView& a, const MatrixView& b) { return squared_distances(a, b); });
+  define(module, "signed_distances", &squared_distances, "a"_a, "b"_a, "signs"_a);
   define(module, "product", [](const MatrixView& a, const MatrixView& b) { return product(a, b); });
 }
 

@@ -7,8 +7,7 @@
 #include <random>
 #include <vector>
 
-#include <riemetric/descriptors/hierarchical_gaussian.hpp>
-#include <riemetric/descriptors/normalization.hpp>
+#include <riemetric/descriptors/image_descriptor.hpp>
 #include <riemetric/evaluation/ranking.hpp>
 #include <riemetric/learning/xqda.hpp>
 
@@ -41,7 +40,7 @@ struct Collection {
   std::vector<std::int64_t> cameras;
 };
 
-Collection collect(std::int64_t first_person, const rm::HierarchicalOptions& gog) {
+Collection collect(std::int64_t first_person, const std::vector<rm::ImagePart>& gog) {
   Collection collection;
   std::vector<rm::Image> images;
   std::vector<rm::ImageView> views;
@@ -58,14 +57,11 @@ Collection collect(std::int64_t first_person, const rm::HierarchicalOptions& gog
 }  // namespace
 
 int main() try {
-  const auto gog = rm::gog_preset("2016");
+  const std::vector<rm::ImagePart> gog{{.hierarchy = rm::gog_preset("2020")}};
   Collection train = collect(0, gog);
   Collection test = collect(kPeople, gog);
 
-  const auto normalizer =
-      rm::fit_normalizer(train.features, rm::block_lengths(gog), rm::Normalization::extrinsic);
-  rm::normalize(normalizer, train.features);
-  rm::normalize(normalizer, test.features);
+  rm::normalize(rm::fit_normalize(gog, train.features), test.features);
 
   const auto model = rm::fit_xqda(train.features, train.people, train.cameras);
   const rm::Matrix distances = rm::pairwise_distance(model, test.features.topRows(kPeople),

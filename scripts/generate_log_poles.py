@@ -52,7 +52,9 @@ def negated_roots(coefficients):
     while len(coefficients) > 1:
         step = 1
         while abs(step) > abs(x) * mp.mpf(10) ** -60:
-            value, slope = mp.polyval(coefficients, x, derivative=True, asc=True)
+            value = slope = 0
+            for coefficient in reversed(coefficients):
+                value, slope = value * x + coefficient, slope * x + value
             step = value / slope
             x -= step
         roots.append(-x)
@@ -86,7 +88,8 @@ def main():
         rows = []
         for poles in counts:
             condition, constant, terms = widest_table(tolerance, poles)
-            pairs = ", ".join(f"{{{float(s)!r}, {float(w)!r}}}" for s, w in terms)
+            fields = [(s, w, sum(v / (t - s) for t, v in terms if t != s)) for s, w in terms]
+            pairs = ", ".join("{" + ", ".join(repr(float(x)) for x in f) + "}" for f in fields)
             print(f"constexpr LogPole {name}{poles}[] = {{{pairs}}};\n")
             rows.append(f"{{{float(condition)!r}, {float(constant)!r}, {poles}, {name}{poles}}},")
         print(f"constexpr LogTable {name}[] = {{", *rows, "};\n", sep="\n")

@@ -1,7 +1,9 @@
 """The public names of the package."""
 
-from riemetric.descriptors.hierarchical import GOG
-from riemetric.descriptors.sets import Frames, GaussianEmbedding, Subspaces
+from riemetric.descriptors.cnn import CNNFeatures
+from riemetric.descriptors.hierarchical import GOG, LOMO, ZOZ
+from riemetric.descriptors.image_descriptor import Fusion
+from riemetric.descriptors.sets import FramePCA, Frames, GaussianEmbedding, LocalFeatures, Subspaces
 from riemetric.descriptors.signals import Covariances, TangentSpace
 from riemetric.evaluation import (
     RankingScores,
@@ -12,6 +14,7 @@ from riemetric.evaluation import (
 from riemetric.io.images import read_image
 from riemetric.learning.discriminants import CDL, GDA
 from riemetric.learning.gmml import GMML
+from riemetric.learning.reidentifier import Reidentifier
 from riemetric.learning.rmml import RMML
 from riemetric.learning.set_classifier import SetClassifier
 from riemetric.learning.spd_classifiers import MDM, KNearestNeighbor
@@ -23,15 +26,22 @@ __all__ = [
     "GDA",
     "GMML",
     "GOG",
+    "LOMO",
     "MDM",
     "RMML",
     "XQDA",
+    "ZOZ",
+    "CNNFeatures",
     "Covariances",
+    "FramePCA",
     "Frames",
+    "Fusion",
     "GaussianEmbedding",
     "KNearestNeighbor",
+    "LocalFeatures",
     "ManifoldBatch",
     "RankingScores",
+    "Reidentifier",
     "SetClassifier",
     "Subspaces",
     "TangentSpace",

@@ -34,8 +34,10 @@ def as_table(values: ArrayLike, name: str) -> Array:
     return table
 
 
-def encode_labels(labels: ArrayLike, name: str) -> tuple[Array, Array]:
+def encode_labels(labels: ArrayLike | None, name: str) -> tuple[Array, Array]:
     """The distinct labels in order, and each item's position among them."""
+    if labels is None:
+        raise ValueError(f"{name} should be a 1d array of labels, not None")
     array = np.asarray(labels)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]

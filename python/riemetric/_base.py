@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from riemetric._arrays import Array, encode_labels
 from riemetric._native import core
@@ -42,7 +43,10 @@ class Classifier(ClassifierMixin, Estimator):
     """A classifier with any type of label."""
 
     def _encode(self, y: ArrayLike) -> Array:
-        self.classes_, codes = encode_labels(y, "y")
+        classes, codes = encode_labels(column_or_1d(y, warn=True), "y")
+        if classes.dtype.kind == "f" and (classes != classes.round()).any():
+            raise ValueError("y is continuous, but a classifier needs class labels")
+        self.classes_ = classes
         return codes
 
     def _decode(self, codes: Array) -> Array:
@@ -87,6 +91,12 @@ class EmbeddingClassifier(TransformerMixin, Classifier, ABC):
         """Squared distances from each item of X to each item of Y, or of X."""
         queries = self.transform(X)
         return core.squared_distances(queries, queries if Y is None else self.transform(Y))
+
+
+def checked_table(estimator: BaseEstimator, X: ArrayLike, fitting: bool = False) -> Array:
+    """scikit-learn's checks of shape and feature names. The C++ module checks the values."""
+    options = {"dtype": [np.float64, np.float32], "order": "C", "ensure_all_finite": False}
+    return np.asarray(validate_data(estimator, X, reset=fitting, **options))
 
 
 def number_or_auto(value: float | str, name: str) -> float | None:

@@ -13,9 +13,15 @@ class Recipe:
         self.estimator = estimator
         self.parameters = parameters
 
-    def build(self) -> Any:
-        built = {k: v.build() if isinstance(v, Recipe) else v for k, v in self.parameters.items()}
-        return getattr(import_module("riemetric"), self.estimator)(**built)
+    def build(self, **overrides: Any) -> Any:
+        parameters = {name: _built(value) for name, value in self.parameters.items()}
+        return getattr(import_module("riemetric"), self.estimator)(**parameters | overrides)
+
+
+def _built(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_built, value))
+    return value.build() if isinstance(value, Recipe) else value
 
 
 @dataclass(frozen=True)
@@ -24,14 +30,38 @@ class SetMethod:
     descriptor: str = "frames"
 
 
+_HANDCRAFTED = Recipe(
+    "Fusion",
+    descriptors=(
+        Recipe("GOG", mirror=True),
+        Recipe("LOMO", normalization="extrinsic", mirror=True),
+    ),
+    weights=(0.75, 0.25),
+)
+
 IMAGE_DESCRIPTORS = {
+    "default": _HANDCRAFTED,
     "gog": Recipe("GOG"),
     "gog-2016": Recipe("GOG", preset="2016", normalization="extrinsic"),
+    "zoz": Recipe("ZOZ"),
+    "lomo": Recipe("LOMO"),
+    "cnn": Recipe("CNNFeatures"),
+    "default+cnn": Recipe(
+        "Fusion",
+        descriptors=(_HANDCRAFTED, Recipe("CNNFeatures", mirror=True)),
+        weights=(0.75, 0.25),
+    ),
 }
 
 RANKING_METHODS = {
+    "xqda-cosine": Recipe("XQDA", distance="cosine"),
     "xqda": Recipe("XQDA"),
     "xqda-svd": Recipe("XQDA", solver="svd"),
+}
+
+LOCAL_FEATURES = {
+    "local": Recipe("LocalFeatures"),
+    "cnn": Recipe("CNNFeatures", pooling=None),
 }
 
 SET_DESCRIPTORS = {

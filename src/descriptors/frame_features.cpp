@@ -4,19 +4,12 @@
 #include <cmath>
 #include <numbers>
 
+#include "descriptors/area_weights.hpp"
 #include "riemetric/linalg/outer_sum.hpp"
 #include "riemetric/linalg/products.hpp"
 
 namespace riemetric {
 namespace {
-
-/// The share of each of `from` pixels in each of `to` pixels: (to, from).
-Matrix area_weights(Index to, Index from) {
-  return Matrix::NullaryExpr(to, from, [&](Index i, Index j) {
-    const Index overlap = std::min((i + 1) * from, (j + 1) * to) - std::max(i * from, j * to);
-    return std::max<Index>(overlap, 0) / static_cast<double>(from);
-  });
-}
 
 /// A position in [0, bins − 1], shared linearly between two bins.
 struct Share {

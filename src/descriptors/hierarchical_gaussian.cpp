@@ -32,6 +32,14 @@ void validate(const HierarchicalOptions& options) {
     fail("strips must be from 1 to ", (options.height - 1) / 2, " for a height of ", options.height,
          ", not ", options.strips);
   }
+  if (options.flattening != Flattening::log && options.embedding != Embedding::gauss &&
+      options.embedding != Embedding::zero_mean) {
+    fail("the power maps need the embedding 'gauss' or 'zero-mean'");
+  }
+  for (const double exponent : {options.patch_exponent, options.region_exponent}) {
+    if (!(exponent > 0 && exponent <= 1))
+      fail("exponents must be above 0 and at most 1, not ", exponent);
+  }
   for (const double ridge : {options.patch_ridge, options.region_ridge}) {
     if (!std::isfinite(ridge) || ridge <= 0) {
       fail("the ridge must be positive, not ", ridge);
@@ -39,17 +47,15 @@ void validate(const HierarchicalOptions& options) {
   }
 }
 
-Index descriptor_length(const HierarchicalOptions& options) {
-  const Indices blocks = block_lengths(options);
-  return std::accumulate(blocks.begin(), blocks.end(), Index{0});
-}
-
 }  // namespace
 
 int pixel_feature_count(ColorSpace space) { return space == ColorSpace::nrng ? 7 : 8; }
 
-int embedded_length(const HierarchySettings& /*settings*/, int dimension) {
-  return (dimension + 1) * (dimension + 2) / 2;
+int embedded_length(const HierarchySettings& settings, int dimension) {
+  const int triangle = dimension * (dimension + 1) / 2;
+  if (settings.embedding == Embedding::zero_mean) return triangle;
+  if (settings.embedding == Embedding::de_diag) return 2 * dimension;
+  return triangle + dimension + (settings.embedding == Embedding::mean_cov ? 0 : 1);
 }
 
 HierarchicalOptions gog_preset(std::string_view name) {
@@ -73,29 +79,19 @@ Indices block_lengths(const HierarchicalOptions& options) {
   return lengths;
 }
 
-void describe(Images images, const HierarchicalOptions& options, const FeatureSpan& descriptors) {
-  const Index length = descriptor_length(options);
+Matrix describe(Images images, const HierarchicalOptions& options) {
+  const Indices blocks = block_lengths(options);
   require_images(images, "describe");
-  if (descriptors.rows() != std::ssize(images) || descriptors.cols() != length) {
-    fail("describe: the target must be ", images.size(), "×", length, ", not ", descriptors.rows(),
-         "×", descriptors.cols());
-  }
+  Matrix descriptors = allocate(std::ssize(images), std::reduce(blocks.begin(), blocks.end()));
   parallel_for(std::ssize(images), [&](Index i) {
     const Image image = resize_to_rgb(images[i], options.height, options.width);
-    Vector descriptor(length);
     const HierarchyJob job{options, options.color_spaces.data(),
                            static_cast<int>(options.color_spaces.size()), image.pixels.data(),
-                           descriptor.data()};
+                           descriptors.row(i).data()};
     if (!dispatch([&](auto set) { return hierarchy_kernel<set>(job); })) {
-      fail("describe: image ", i, " gives a matrix that is nearly singular; raise the ridges");
+      fail("an image gives a matrix that is nearly singular; raise the ridges");
     }
-    descriptors.set_row(i, descriptor);
   });
-}
-
-Matrix describe(Images images, const HierarchicalOptions& options) {
-  Matrix descriptors = allocate(std::ssize(images), descriptor_length(options));
-  describe(images, options, descriptors);
   return descriptors;
 }
 

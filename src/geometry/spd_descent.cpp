@@ -71,11 +71,11 @@ std::optional<Iterate> evaluate(const std::function<Slope(const Matrix&)>& slope
 
 }  // namespace
 
-MeanSummary descend(const std::function<Slope(const Matrix&)>& slope_at, const Matrix& start,
-                    const MeanOptions& options, bool exact_scale) {
+MeanSummary descend(const std::function<Slope(const Matrix&)>& slope_at, const MeanOptions& options,
+                    bool exact_scale) {
   constexpr double kLongestStep = 30;
   constexpr int kMostHalvings = 6;
-  const Matrix start_factor = Factors(as_batch(start), "the starting matrix").factor(0);
+  const Matrix start_factor = Factors(as_batch(options.start), "the starting matrix").factor(0);
   Iterate here{start_factor, gram(start_factor), slope_at(start_factor)};
   const auto searched_part = [&](Matrix v) {
     if (exact_scale) v.diagonal().array() -= v.trace() / v.rows();

@@ -17,7 +17,7 @@ struct Slope {
 /// Minimises a geodesically convex function, which `slope_at` evaluates from L, by L-BFGS with
 /// parallel transport. With `exact_scale`, the function has curvature 1 along M's own direction,
 /// and that part is solved at once.
-MeanSummary descend(const std::function<Slope(const Matrix&)>& slope_at, const Matrix& start,
-                    const MeanOptions& options, bool exact_scale);
+MeanSummary descend(const std::function<Slope(const Matrix&)>& slope_at, const MeanOptions& options,
+                    bool exact_scale);
 
 }  // namespace riemetric

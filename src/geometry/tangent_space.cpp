@@ -82,7 +82,7 @@ CenteredTangents tangent_space_at_mean(BatchView matrices, Metric mean_metric, M
   CenteredTangents result;
   if (mean_metric.kind == MetricKind::riemann && kind == MetricKind::riemann) {
     const Factors factors(matrices, "matrix");
-    result.reference = mean_riemann(matrices, factors, options);
+    result.reference = mean_riemann(factors, completed(options, matrices));
     result.vectors = riemann_vectors(factors, result.reference.mean);
   } else {
     result.reference = mean(matrices, mean_metric, options);

@@ -36,10 +36,12 @@ Index kept_dimension(const Vector& ratios, const XqdaOptions& options) {
 }
 
 /// Folds the root of a diagonal M into the directions.
-XqdaModel scaled_model(const Matrix& directions, const Vector& diagonal) {
+XqdaModel scaled_model(const Matrix& directions, const Vector& diagonal,
+                       const XqdaOptions& options) {
   return {.basis = diagonal.cwiseAbs().cwiseSqrt().asDiagonal() * directions,
           .mixing = Matrix::Identity(diagonal.size(), diagonal.size()),
-          .signs = diagonal.cwiseSign()};
+          .signs = diagonal.cwiseSign(),
+          .distance = options.distance};
 }
 
 XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
@@ -54,7 +56,7 @@ XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
   }
   const Index kept = kept_dimension(ratios, options);
   return scaled_model(vectors.bottomRows(kept).colwise().reverse(),
-                      (1 - ratios.tail(kept).reverse().array().inverse()).matrix());
+                      (1 - ratios.tail(kept).reverse().array().inverse()).matrix(), options);
 }
 
 Matrix leading_left_singular_vectors(Matrix quotient, const XqdaOptions& options) {
@@ -79,7 +81,7 @@ XqdaModel solve_svd(const Scatters& scatters, const XqdaOptions& options) {
       generalized_eigen(restricted(scatters.extra), factor_of(restricted(scatters.intra)));
   if (!(ratios[0] > 0)) fail("XQDA: different identities have equal features; check the input");
   return scaled_model(product(vectors, basis).colwise().reverse(),
-                      (1 - ratios.reverse().array().inverse()).matrix());
+                      (1 - ratios.reverse().array().inverse()).matrix(), options);
 }
 
 XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossViewPairs& all,
@@ -131,6 +133,9 @@ void validate(const FeatureView& features, Labels identities, Labels cameras,
   if (!std::isfinite(options.regularization) || options.regularization <= 0) {
     fail("XQDA: regularization must be positive, not ", options.regularization);
   }
+  if (options.distance == XqdaDistance::cosine && options.solver != XqdaSolver::eigen) {
+    fail("XQDA: the cosine distance needs the solver 'eigen'");
+  }
   if (options.max_dimension < 0) {
     fail("XQDA: max_dimension must be positive, not ", options.max_dimension);
   }
@@ -143,12 +148,13 @@ XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels camera
   validate(features, identities, cameras, options);
   const CrossViewPairs same(group_by(identities), cameras);
   const CrossViewPairs all({all_indices(features.rows())}, cameras);
+  if (group_by(identities).size() < 2)
+    fail("XQDA: there is only one identity (one class); add more");
   if (same.count() == 0) {
     fail(cameras.empty() ? "XQDA: no identity has two samples; add a second image of some"
                          : "XQDA: no identity appears in two cameras; add such images, or leave "
                            "out the cameras to use every pair");
   }
-  if (all.count() == same.count()) fail("XQDA: there is only one identity (one class); add more");
 
   if (features.cols() > features.rows()) return solve_in_span(features, same, all, options);
   Vector mean = finite_mean(features, kRow);
@@ -165,6 +171,9 @@ Matrix transform(const XqdaModel& model, const FeatureView& features) {
   Matrix coordinates =
       product(project(features, model.mean, model.basis), model.mixing.transpose());
   require_finite_rows(coordinates, kRow);
+  for (Index i = 0; model.distance == XqdaDistance::cosine && i < coordinates.rows(); ++i) {
+    coordinates.row(i) = coordinates.row(i).normalized() * std::sqrt(0.5);
+  }
   return coordinates;
 }
 

@@ -11,9 +11,9 @@
 namespace riemetric {
 
 bool suits_lanes(SpectralMap::Kind kind, Index order, Index count) {
-  if (kind == SpectralMap::Kind::log) return order <= (count >= 3 ? 560 : 96);
-  if (count < 3) return order <= 32;
-  return order <= (kind == SpectralMap::Kind::exp ? 80 : 200);
+  const bool iterates = kind != SpectralMap::Kind::log && kind != SpectralMap::Kind::exp;
+  if (count < 3) return order <= (iterates ? 32 : 80);
+  return order <= (iterates ? 200 : 560);
 }
 
 Index lane_count() { return 2 << static_cast<int>(instruction_set()); }

@@ -9,7 +9,7 @@
 
 namespace riemetric {
 
-/// Whether the lane kernels beat one LAPACK call per matrix. Only the logarithm's does not iterate.
+/// Whether the lane kernels beat one LAPACK call per matrix.
 bool suits_lanes(SpectralMap::Kind kind, Index order, Index count);
 
 /// Of the instruction set in use.

@@ -1,5 +1,6 @@
 #include "riemetric/linalg/factors.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -33,31 +34,46 @@ Matrix checked_factor(const MatrixView& matrix, std::string_view what, Index ind
 
 }  // namespace
 
-Factors::Factors(BatchView matrices, std::string_view what)
-    : count_(matrices.count), order_(matrices.rows) {
-  require_square(matrices, what);
-  lanes_ = suits_lanes(SpectralMap::Kind::log, order_, count_) ? lane_count() : 1;
+Factors::Factors(Index count, Index order)
+    : count_(count),
+      order_(order),
+      lanes_(suits_lanes(SpectralMap::Kind::log, order, count) ? lane_count() : 1) {
   constexpr std::size_t kAlignment = 64;
   const Index size = (count_ + lanes_ - 1) / lanes_ * lanes_ * RIEMETRIC_PADDED_ROW(order_);
   storage_ = allocate(1, size + kAlignment / sizeof(double));
   void* start = storage_.data();
   std::size_t room = storage_.size() * sizeof(double);
   data_ = static_cast<double*>(std::align(kAlignment, 0, start, room));
+}
 
+Factors::Factors(BatchView matrices, std::string_view what)
+    : Factors(matrices.count, std::min(matrices.rows, matrices.cols)) {
+  require_square(matrices, what);
   for_each_group(count_, order_, [&](Index begin, Index end) {
-    const auto done = std::make_unique<bool[]>(end - begin);
-    if (lanes_ > 1) {
-      const FactorGroups groups{entry(begin, 0, 0), end - begin, static_cast<int>(order_)};
-      dispatch([&](auto set) { cholesky_kernel<set>(matrices[begin].data(), groups, done.get()); });
-    }
-    for (Index item = begin; item < end; ++item) {
-      if (done[item - begin]) continue;
-      const Matrix l = checked_factor(matrices[item], what, item);
-      for (Index i = 0; i < order_; ++i) {
-        for (Index j = 0; j <= i; ++j) *entry(item, i, j) = l(i, j);
-      }
-    }
+    fill(matrices.slice(begin, end - begin), begin, what);
   });
+}
+
+Factors::Factors(Index count, Index order, const std::function<MatrixBatch(Index, Index)>& source,
+                 std::string_view what)
+    : Factors(count, order) {
+  for_each_group(count_, order_,
+                 [&](Index begin, Index end) { fill(source(begin, end), begin, what); });
+}
+
+void Factors::fill(BatchView part, Index first, std::string_view what) {
+  const auto done = std::make_unique<bool[]>(part.count);
+  if (lanes_ > 1) {
+    const FactorGroups groups{entry(first, 0, 0), part.count, static_cast<int>(order_)};
+    dispatch([&](auto set) { cholesky_kernel<set>(part.data, groups, done.get()); });
+  }
+  for (Index k = 0; k < part.count; ++k) {
+    if (done[k]) continue;
+    const Matrix l = checked_factor(part[k], what, first + k);
+    for (Index i = 0; i < order_; ++i) {
+      for (Index j = 0; j <= i; ++j) *entry(first + k, i, j) = l(i, j);
+    }
+  }
 }
 
 double* Factors::entry(Index item, Index row, Index column) const {

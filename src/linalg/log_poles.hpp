@@ -5,6 +5,7 @@ namespace riemetric {
 struct LogPole {
   double shift;
   double weight;
+  double others;  ///< The sum of the other poles' terms at x = −shift.
 };
 
 /// log x ≈ constant + Σ weight / (x + shift) for x in [1 / condition, 1].

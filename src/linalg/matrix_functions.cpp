@@ -68,7 +68,8 @@ MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_vie
       matrices, suits_lanes(map.kind, matrices.rows, matrices.count),
       [&](auto set, SymmetricBatchJob job, Index begin) {
         job.output = result[begin].data();
-        map.kind == SpectralMap::Kind::log ? log_kernel<set>(job) : spectral_kernel<set>(job, map);
+        if (map.kind == SpectralMap::Kind::log) return log_kernel<set>(job);
+        map.kind == SpectralMap::Kind::exp ? exp_kernel<set>(job) : spectral_kernel<set>(job, map);
       },
       [&](Index i) { result[i] = apply_with_lapack(map, matrices[i], what, i); });
   return result;

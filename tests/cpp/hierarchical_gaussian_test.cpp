@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "riemetric/descriptors/lomo.hpp"
 #include "support.hpp"
 
 namespace riemetric::testing {
@@ -50,6 +51,24 @@ TEST_P(Hierarchy, Gog2020MatchesItsCheckValues) {
              {0.4444473, 0.8128799, -0.0372359, -5.3731911, -45.525870, 35.156963},
              {0.4303626, 0.7483961, 0.0100283, -5.4752270, -3.100591, 34.766507},
              {1.2723638, 1.7471947, 0.0378392, -5.4000449, -123.480374, 32.709794}});
+}
+
+TEST_P(Hierarchy, Zoz2020MatchesItsCheckValues) {
+  HierarchicalOptions options;
+  options.embedding = Embedding::zero_mean;
+  expect_check_values(options,
+                      Matrix{{1.0358184, 1.2817436, -0.0289390, 2.9499803, -121.586498, 29.124160},
+                             {1.0974086, 1.4887716, -0.0332235, 2.4490937, -138.776099, 29.671736},
+                             {1.1285130, 1.5707599, -0.0551650, 0.0723840, -117.384733, 29.071759},
+                             {1.3373315, 1.4704420, 0.2181868, 0.6372498, -137.559547, 26.287556}});
+}
+
+TEST_P(Hierarchy, LomoTextureMatchesItsCheckValues) {
+  const Vector descriptor = lomo(retinex(check_image()), check_image());
+  EXPECT_EQ((descriptor.segment(20480, 3240).array() > 0).count(), 574);
+  EXPECT_NEAR(descriptor.segment(20480, 3240).sum(), 20.34900033, 1e-7);
+  EXPECT_NEAR(descriptor.tail(3240).sum(), 21.32698098, 1e-7);
+  EXPECT_NEAR(descriptor.squaredNorm(), 3, 1e-12);
 }
 
 TEST_P(Hierarchy, OddSizesMatchTheBaselineSet) {

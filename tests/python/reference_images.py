@@ -3,6 +3,7 @@
 import colorsys
 
 import numpy as np
+import scipy.linalg
 
 
 def matrix_function(matrices, function):
@@ -89,3 +90,59 @@ def hierarchy(image, space, embed=gauss_vector, patch_size=5, strips=7, weighted
         covariance = np.cov(flat.T, aweights=w, ddof=0)
         vectors.append(embed(np.average(flat, 0, w), covariance, 1e-2))
     return np.array(vectors).T.ravel()
+
+
+def upper_factor(mean, covariance):
+    """B = [[L⁻ᵀ, μ], [0, 1]], where L Lᵀ is the inverse of the covariance."""
+    factor = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(covariance))).T
+    return np.block([[factor, mean[:, None]], [0 * mean, 1]])
+
+
+def embedding(name):
+    def embed(mean, covariance, ridge):
+        covariance = covariance + ridge * np.eye(len(mean))
+        if name == "mean-cov":
+            return np.r_[mean, upper(matrix_function(covariance, np.log))]
+        if name == "de-diag":
+            sigma = np.sqrt(np.diag(covariance))
+            return np.r_[np.log(sigma), mean * np.log(sigma) / (sigma - 1)]
+        B = upper_factor(mean, covariance)
+        if name == "de-full":
+            return scipy.linalg.logm(B)[np.triu_indices(len(B))]
+        left = name == "ie-left"
+        return upper(matrix_function(B @ B.T if left else B.T @ B, np.log)) / (1 + left)
+
+    return embed
+
+
+def lomo(image):
+    """Without Retinex."""
+
+    def halve(a):
+        a = a[: len(a) // 2 * 2, : a.shape[1] // 2 * 2]
+        return (a[::2, ::2] + a[1::2, ::2] + a[::2, 1::2] + a[1::2, 1::2]) / 4
+
+    def pooled(codes, bins):
+        tops, lefts = (range(0, side - 9, 5) for side in codes.shape)
+        windows = [[codes[y : y + 10, x : x + 10].astype(int).ravel() for x in lefts] for y in tops]
+        return [np.max([np.bincount(w, minlength=bins) for w in row], 0) for row in windows]
+
+    def texture(grey, radius):
+        rows, columns = np.indices(grey.shape)
+        code = 0
+        for k, (dy, dx) in enumerate([(0, 1), (-1, 0), (0, -1), (1, 0)]):
+            y, x = rows + radius * dy, columns + radius * dx
+            other = grey[y.clip(0, len(grey) - 1), x.clip(0, grey.shape[1] - 1)]
+            code += 3**k * np.select([other < (1 - 0.3) * grey, other > (1 + 0.3) * grey], [1, 2])
+        return code
+
+    levels = np.minimum(np.floor(8 * colors(image, "hsv")), 7)
+    grey = np.floor(image @ [0.298936021293775, 0.587043074451121, 0.114020904255103] + 0.5) / 255
+    parts = [[], [], []]
+    for _ in range(3):
+        parts[0] += pooled(levels @ [1, 8, 64], 512)
+        parts[1] += pooled(texture(grey, 3), 81)
+        parts[2] += pooled(texture(grey, 5), 81)
+        levels, grey = np.floor(halve(levels)), halve(grey)
+    logs = [np.log1p(np.concatenate(part)) for part in parts]
+    return np.concatenate([part / np.linalg.norm(part) for part in logs])

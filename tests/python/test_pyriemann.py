@@ -85,7 +85,7 @@ def test_covariances(rng, instruction_set, estimator, shape):
 
 @pytest.mark.parametrize("metric", ["riemann", {"mean": "logeuclid", "distance": "logdet"}])
 def test_classifiers(rng, metric):
-    X, y = wishart(rng, 60, 4), np.resize(["left", "right", "rest"], 60)
+    X, y = wishart(rng, 60, 4), np.resize(["left", "feet", "rest"], 60)
     for ours, theirs in ((rm.MDM, MDM), (rm.KNearestNeighbor, KNearestNeighbor)):
         a, b = (kind(metric=metric).fit(X[:40], y[:40]) for kind in (ours, theirs))
         close(a.covmeans_, b.covmeans_, 1e-7)

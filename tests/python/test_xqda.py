@@ -98,5 +98,5 @@ def test_bad_input_is_named(rng):
     fitted = rm.XQDA().fit(X, identities)
     with pytest.raises(ValueError, match="row 13 contains NaN"):
         fitted.pairwise_distance(broken, X)
-    with pytest.raises(ValueError, match="90 features"):
+    with pytest.raises(ValueError, match="expecting 90 features"):
         fitted.transform(X[:, 1:])

@@ -39,6 +39,12 @@ class BasicFeatures {
   [[nodiscard]] BasicFeatures middle_rows(Index first, Index count) const {
     return visit([&](auto table) { return BasicFeatures(table.middleRows(first, count)); });
   }
+  [[nodiscard]] BasicFeatures middle_cols(Index first, Index count) const {
+    return visit([&](auto table) { return BasicFeatures(table.middleCols(first, count)); });
+  }
+  [[nodiscard]] BasicFeatures<false> view() const {
+    return visit([](auto table) { return BasicFeatures<false>(table); });
+  }
   /// Row i as float64.
   [[nodiscard]] Vector row(Index i) const {
     return visit([&](auto table) -> Vector { return table.row(i).template cast<double>(); });

@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "riemetric/core/features.hpp"
 #include "riemetric/core/groups.hpp"
 #include "riemetric/core/record.hpp"
 #include "riemetric/descriptors/hierarchy_settings.hpp"
@@ -20,13 +19,18 @@
 namespace riemetric {
 
 constexpr auto names_of(ColorSpace) { return std::array{"rgb", "lab", "hsv", "nrng"}; }
+constexpr auto names_of(Flattening) { return std::array{"log", "poem", "mpn"}; }
+constexpr auto names_of(Embedding) {
+  return std::array{"gauss", "zero-mean", "mean-cov", "de-diag", "de-full", "ie-left", "ie-right"};
+}
 
 struct HierarchicalOptions : HierarchySettings {
   std::vector<ColorSpace> color_spaces{ColorSpace::rgb, ColorSpace::lab, ColorSpace::hsv,
                                        ColorSpace::nrng};
 
   RIEMETRIC_FIELDS(color_spaces, height, width, patch_size, strips, weight_patches,
-                   scale_normalization, patch_ridge, region_ridge, relative_ridges)
+                   scale_normalization, patch_ridge, region_ridge, relative_ridges, embedding,
+                   flattening, patch_exponent, region_exponent)
 };
 
 /// "2016" reproduces the authors' program. "2020" is the default HierarchicalOptions.
@@ -38,8 +42,5 @@ Indices block_lengths(const HierarchicalOptions& options);
 /// Descriptors before normalisation, one row per image. Within a colour space, entry k of strip s
 /// is at k·strips + s. A row does not depend on the other images or on the thread count.
 Matrix describe(Images images, const HierarchicalOptions& options = {});
-
-/// The same, written to `descriptors`, which may be float32.
-void describe(Images images, const HierarchicalOptions& options, const FeatureSpan& descriptors);
 
 }  // namespace riemetric

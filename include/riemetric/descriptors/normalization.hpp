@@ -3,33 +3,41 @@
 #include <array>
 
 #include "riemetric/core/features.hpp"
-#include "riemetric/core/groups.hpp"
 #include "riemetric/core/record.hpp"
 
 namespace riemetric {
 
 enum class Normalization {
   none,
-  l2,        ///< z / ‖z‖
-  extrinsic  ///< E-L2: (z − z̄) / ‖z − z̄‖ for the training mean z̄
+  l2,         ///< z / ‖z‖
+  extrinsic,  ///< E-L2: (z − z̄) / ‖z − z̄‖ for the training mean z̄.
+  /// I-L2: each strip's log A becomes log(M^−½ A M^−½), for the affine-invariant mean M of that
+  /// strip in training; then z / ‖z‖.
+  intrinsic
 };
 
-constexpr auto names_of(Normalization) { return std::array{"none", "l2", "extrinsic"}; }
+constexpr auto names_of(Normalization) {
+  return std::array{"none", "l2", "extrinsic", "intrinsic"};
+}
 
-/// Normalises each block of a descriptor, such as a colour space, by itself. A block of length
-/// zero stays zero, and the joined vector is not normalised again.
+/// Normalises one block of a descriptor, such as a colour space. A zero vector stays zero.
 struct Normalizer {
   Normalization kind = Normalization::none;
-  Indices blocks;  ///< The length of each block.
-  Vector mean;     ///< Empty unless extrinsic.
+  /// Power normalisation: z ← sign(z)·√|z| just before the division by the norm.
+  bool power = false;
+  double scale = 1;  ///< Applied last.
+  Index length = 0;
+  Index strips = 1;       ///< Interleaved half-vectors, where the kind is intrinsic.
+  Vector mean;            ///< z̄
+  MatrixBatch whiteners;  ///< M^−½ for each strip.
 
-  RIEMETRIC_FIELDS(kind, blocks, mean)
+  RIEMETRIC_FIELDS(kind, power, scale, length, strips, mean, whiteners)
 };
 
-/// Only the extrinsic kind reads the training descriptors.
-Normalizer fit_normalizer(const FeatureView& descriptors, Indices blocks, Normalization kind);
+/// Learns the statistics of `normalizer` from training rows, and normalises them in place.
+void fit_normalize(Normalizer& normalizer, const FeatureSpan& block);
 
 /// Normalises each row in place.
-void normalize(const Normalizer& normalizer, const FeatureSpan& descriptors);
+void normalize(const Normalizer& normalizer, const FeatureSpan& block);
 
 }  // namespace riemetric

@@ -74,8 +74,10 @@ struct MeanSummary {
 /// The M that minimises Σ wᵢ d(Xᵢ, M)², or for the two Kullback divergences, Σ wᵢ d(Xᵢ, M).
 MeanSummary mean(BatchView matrices, Metric metric = {}, const MeanOptions& options = {});
 
-/// The riemann mean of matrices whose factors are at hand.
-MeanSummary mean_riemann(BatchView matrices, const Factors& factors,
-                         const MeanOptions& options = {});
+/// The riemann mean of matrices whose factors are at hand. It needs options.start.
+MeanSummary mean_riemann(const Factors& factors, const MeanOptions& options);
+
+/// The options with weights that sum to 1, and with a start.
+MeanOptions completed(MeanOptions options, BatchView matrices);
 
 }  // namespace riemetric

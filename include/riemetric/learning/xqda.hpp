@@ -22,12 +22,20 @@ enum class XqdaSolver {
 
 constexpr auto names_of(XqdaSolver) { return std::array{"eigen", "svd"}; }
 
+enum class XqdaDistance {
+  quadratic,
+  cosine  ///< 1 − cos between the coordinates about the training mean. It needs the eigen solver.
+};
+
+constexpr auto names_of(XqdaDistance) { return std::array{"quadratic", "cosine"}; }
+
 struct XqdaOptions {
   XqdaSolver solver = XqdaSolver::eigen;
   double regularization = 1e-3;  ///< λ. The default suits descriptors of about unit length.
   Index max_dimension = 0;       ///< Keeps at most this many directions; 0 sets no limit.
+  XqdaDistance distance = XqdaDistance::quadratic;
 
-  RIEMETRIC_FIELDS(solver, regularization, max_dimension)
+  RIEMETRIC_FIELDS(solver, regularization, max_dimension, distance)
 };
 
 /// d(x, y) = Σₖ signsₖ ⟨directionₖ, x − y⟩², where the directions are the rows of mixing · basis.
@@ -36,8 +44,9 @@ struct XqdaModel {
   Matrix basis;   ///< (dimension, features)
   Matrix mixing;  ///< (dimension, dimension)
   Vector signs;   ///< All +1, unless the SVD solver made M indefinite.
+  XqdaDistance distance = XqdaDistance::quadratic;
 
-  RIEMETRIC_FIELDS(mean, basis, mixing, signs)
+  RIEMETRIC_FIELDS(mean, basis, mixing, signs, distance)
 };
 
 /// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed,
@@ -45,7 +54,8 @@ struct XqdaModel {
 XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras = {},
                    const XqdaOptions& options = {});
 
-/// Coordinates along the directions: (items, dimension).
+/// Coordinates along the directions: (items, dimension). For the cosine distance they have length
+/// √½, so that it too is their squared Euclidean distance.
 Matrix transform(const XqdaModel& model, const FeatureView& features);
 
 /// The quadratic form, a squared distance: (queries, gallery). Negative signs can make it negative.

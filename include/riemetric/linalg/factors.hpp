@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <numbers>
 #include <string_view>
 
@@ -17,6 +18,9 @@ class Factors {
   /// Throws InputError "`what` <index> ..." for the first matrix that is not finite, symmetric and
   /// positive definite. The units of its channels do not affect that.
   Factors(BatchView matrices, std::string_view what);
+  /// The same for matrices that are never all in memory: source(begin, end) makes those ones.
+  Factors(Index count, Index order, const std::function<MatrixBatch(Index, Index)>& source,
+          std::string_view what);
   Factors(const Factors&) = delete;
   Factors& operator=(const Factors&) = delete;
 
@@ -55,6 +59,8 @@ class Factors {
  private:
   class Whitening;
 
+  Factors(Index count, Index order);
+  void fill(BatchView part, Index first, std::string_view what);
   [[nodiscard]] double* entry(Index item, Index row, Index column) const;
   [[nodiscard]] MatrixBatch invert(bool whole) const;
 

@@ -1,7 +1,7 @@
 // Functions of many symmetric matrices: f(A) = U f(Λ) Uᵀ.
 //
 // Input and result are (count, n, n), and results are exactly symmetric. A matrix's result does
-// not depend on the other matrices or on the thread count. InputError names the first matrix
+// not depend on the values of the other matrices. InputError names the first matrix
 // that is not finite, not symmetric to float32 rounding, or outside the function's domain.
 #pragma once
 

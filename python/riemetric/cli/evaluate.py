@@ -21,18 +21,21 @@ from riemetric.reports.tables import formatter_for, result_table
 
 def _rank(data: Dataset, arguments: Namespace, progress: Progress) -> list[Result]:
     descriptors = recipes.choose(
-        arguments.descriptor or "gog", recipes.IMAGE_DESCRIPTORS, "descriptor"
+        arguments.descriptor or "default", recipes.IMAGE_DESCRIPTORS, "descriptor"
     )
-    methods = recipes.choose(arguments.method or "xqda", recipes.RANKING_METHODS, "method")
+    methods = recipes.choose(arguments.method or "xqda-cosine", recipes.RANKING_METHODS, "method")
     trials = ranking.make_trials(data, arguments.splits, arguments.trials, arguments.seed)
-    learners = {name: recipe.build() for name, recipe in methods.items()}
-    return [
-        {"descriptor": name, "method": method, **ranking.summarize(scores)}
-        for name, descriptor in descriptors.items()
-        for method, scores in ranking.evaluate_methods(
-            data, trials, descriptor.build(), learners, arguments.average_precision, progress
-        ).items()
-    ]
+    scoring = ranking.Scoring(arguments.average_precision)
+    results = []
+    for name, recipe in descriptors.items():
+        descriptor = recipe.build()
+        learners = {
+            k: m.build(regularization=descriptor.xqda_regularization) for k, m in methods.items()
+        }
+        outcomes = ranking.evaluate_methods(data, trials, descriptor, learners, scoring, progress)
+        for method, found in outcomes.items():
+            results.append({"descriptor": name, "method": method, **ranking.summarize(found)})
+    return results
 
 
 def _class_splits(data: Dataset, arguments: Namespace) -> list[Split]:

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> None:
     if arguments.output.suffix.lower() != ".npy":
         raise ValueError(f"{arguments.output}: the output is a NumPy file; end its name in .npy")
     paths = readable(require_images(arguments.images), arguments.skip_unreadable)
-    shape = len(paths), descriptor.describe([]).shape[1]
+    shape = len(paths), descriptor.n_features
     listing = arguments.output.with_suffix(".paths.txt")
 
     with (

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from riemetric import recipes
 from riemetric.cli import terminal
 from riemetric.descriptors.sets import Frames
 from riemetric.io.array_files import ARRAY_SUFFIXES, ArrayOptions, read_array_file
@@ -62,6 +63,10 @@ def read_data(arguments: Namespace, labelled: bool = True) -> Dataset:
 
 def front_end(data: Dataset, arguments: Namespace) -> Any:
     """The step that turns this data's files into sets of frames, or None if they are arrays."""
+    if data.task == Task.IMAGES:
+        return recipes.choose_one(
+            arguments.descriptor or "local", recipes.LOCAL_FEATURES, "descriptor"
+        ).build()
     if not data.files():
         return None
     return Frames(arguments.frame_size, arguments.color, arguments.equalize)

@@ -35,7 +35,9 @@ def _add_array_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
-    descriptors = ", ".join([*recipes.IMAGE_DESCRIPTORS, *recipes.SET_DESCRIPTORS])
+    descriptors = ", ".join(
+        {**recipes.IMAGE_DESCRIPTORS, **recipes.LOCAL_FEATURES, **recipes.SET_DESCRIPTORS}
+    )
     methods = ", ".join([*recipes.RANKING_METHODS, *recipes.SET_METHODS])
     parser.add_argument("data", type=Path, help="a folder, a CSV table, or a file of arrays")
     parser.add_argument("--descriptor", metavar="NAME", help=descriptors)
@@ -95,11 +97,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _print_warning
             import_module(f"riemetric.cli.{arguments.command}").run(arguments)
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ImportError) as error:
         print(f"riemetric: error: {error}", file=sys.stderr)
         return 2
     except MemoryError as error:
-        print(f"riemetric: error: out of memory ({error}); use less data", file=sys.stderr)
+        print(f"riemetric: error: {error}; use less data, or more memory", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("riemetric: interrupted", file=sys.stderr)

@@ -1,8 +1,7 @@
-"""Hierarchical Gaussian descriptors."""
+"""Hierarchical Gaussian descriptors and LOMO."""
 
 from collections.abc import Sequence
 
-from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 
@@ -16,26 +15,154 @@ class GOG(ImageDescriptor):
         The ridges. "2016" reproduces the authors' program.
     color_spaces : sequence of "rgb", "lab", "hsv" and "nrng"
         Each is described and normalised separately, and they are joined in this order.
-    normalization : "extrinsic", "l2" or None
-        "extrinsic" subtracts the training mean before scaling to unit length.
+    normalization : "intrinsic", "extrinsic", "l2" or None
+        Before scaling to unit length, "intrinsic" whitens each strip's matrix by the training
+        mean on the manifold, and "extrinsic" subtracts the mean vector.
+    power_normalization : bool
+        Takes the signed square root of each entry before that scaling.
+    scale_normalization : bool
+        Scales each matrix to determinant 1 before its logarithm (MSN).
+    embedding : None, "gauss", "zero-mean", "mean-cov", "de-diag", "de-full", "ie-left", "ie-right"
+        None is the class's own. The last five, like the power maps, cannot be intrinsic.
+    flattening : "log", "poem" or "mpn"
+        The logarithm, or the power maps (Aᵞ − I)/γ and Aᵞ.
+    exponents : (float, float)
+        γ for patches and for strips.
+    ridges : (float, float) or None
+        For patches and for strips, in place of the preset's.
+    relative_ridges : bool or None
+        Whether each ridge is multiplied by its trace, in place of the preset's choice.
+    image_size : (height, width)
+        Images are resized to this. The default suits standing people.
+    patch_size : odd int
+    strips : int
+        Horizontal strips, each overlapping half of the next.
+    weight_patches : bool
+        Weighs the middle columns more, to play down the background.
+    mirror : bool
+        Averages each descriptor with that of the mirror image.
+    retinex : bool
+        Evens out the lighting first.
     """
+
+    _own_embedding = "gauss"
 
     def __init__(
         self,
         preset: str = "2020",
         color_spaces: Sequence[str] = ("rgb", "lab", "hsv", "nrng"),
-        normalization: str | None = "extrinsic",
+        normalization: str | None = "intrinsic",
+        *,
+        power_normalization: bool = False,
+        scale_normalization: bool = True,
+        embedding: str | None = None,
+        flattening: str = "log",
+        exponents: Sequence[float] = (0.1, 0.1),
+        ridges: Sequence[float] | None = None,
+        relative_ridges: bool | None = None,
+        image_size: Sequence[int] = (128, 48),
+        patch_size: int = 5,
+        strips: int = 7,
+        weight_patches: bool = True,
+        mirror: bool = False,
+        retinex: bool = False,
     ) -> None:
         self.preset = preset
         self.color_spaces = color_spaces
         self.normalization = normalization
+        self.power_normalization = power_normalization
+        self.scale_normalization = scale_normalization
+        self.embedding = embedding
+        self.flattening = flattening
+        self.exponents = exponents
+        self.ridges = ridges
+        self.relative_ridges = relative_ridges
+        self.image_size = image_size
+        self.patch_size = patch_size
+        self.strips = strips
+        self.weight_patches = weight_patches
+        self.mirror = mirror
+        self.retinex = retinex
 
-    def _options(self) -> core.HierarchicalOptions:
-        spaces = [self.color_spaces] if isinstance(self.color_spaces, str) else self.color_spaces
-        return core.gog_preset(str(self.preset)).replace(color_spaces=spaces)
+    def _parts(self) -> list[core.ImagePart]:
+        preset = core.gog_preset(str(self.preset))
+        ridges = (preset.patch_ridge, preset.region_ridge) if self.ridges is None else self.ridges
+        relative = preset.relative_ridges if self.relative_ridges is None else self.relative_ridges
+        hierarchy = core.HierarchicalOptions(
+            color_spaces=[self.color_spaces]
+            if isinstance(self.color_spaces, str)
+            else self.color_spaces,
+            scale_normalization=self.scale_normalization,
+            embedding=self.embedding or self._own_embedding,
+            flattening=self.flattening,
+            relative_ridges=relative,
+            patch_size=self.patch_size,
+            strips=self.strips,
+            weight_patches=self.weight_patches,
+            **_pair("exponents", self.exponents, "patch_exponent", "region_exponent"),
+            **_pair("ridges", ridges, "patch_ridge", "region_ridge"),
+            **_pair("image_size", self.image_size, "height", "width"),
+        )
+        part = core.ImagePart(
+            hierarchy=hierarchy,
+            mirror=self.mirror,
+            retinex=self.retinex,
+            normalization=self.normalization or "none",
+            power_normalization=self.power_normalization,
+        )
+        return [part]
 
-    def _block_lengths(self) -> Array:
-        return core.block_lengths(self._options())
 
-    def _describe(self, images: list[Array], target: Array) -> None:
-        core.describe(images, self._options(), target)
+class ZOZ(GOG):
+    """Zero-mean Gaussian of zero-mean Gaussians: ``GOG`` with the embedding "zero-mean".
+
+    It is 40% shorter and nearly as accurate.
+    """
+
+    _own_embedding = "zero-mean"
+
+
+class LOMO(ImageDescriptor):
+    """Local maximal occurrence of colours and textures (Liao, Hu, Zhu and Li, 2015).
+
+    Parameters
+    ----------
+    normalization : None or "extrinsic"
+        Its three parts always have unit length; "extrinsic" centres them as well.
+    image_size : (height, width)
+    mirror : bool
+        Averages each descriptor with that of the mirror image.
+    retinex : bool
+        Evens out the lighting before the colours are counted.
+    """
+
+    def __init__(
+        self,
+        normalization: str | None = None,
+        *,
+        image_size: Sequence[int] = (128, 48),
+        mirror: bool = False,
+        retinex: bool = True,
+    ) -> None:
+        self.normalization = normalization
+        self.image_size = image_size
+        self.mirror = mirror
+        self.retinex = retinex
+
+    def _parts(self) -> list[core.ImagePart]:
+        part = core.ImagePart(
+            kind="lomo",
+            hierarchy=core.HierarchicalOptions(
+                **_pair("image_size", self.image_size, "height", "width")
+            ),
+            mirror=self.mirror,
+            retinex=self.retinex,
+            normalization=self.normalization or "none",
+        )
+        return [part]
+
+
+def _pair(name: str, values: Sequence[float], first: str, second: str) -> dict[str, float]:
+    if not hasattr(values, "__len__") or len(values) != 2:
+        raise ValueError(f"{name} must be two numbers, not {values!r}")
+    return {first: values[0], second: values[1]}

@@ -1,61 +1,76 @@
-"""What all descriptors of single images share."""
+"""What all descriptors of single images share, and their fusion."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
+from riemetric._base import Estimator
+from riemetric._memory import empty_table
 from riemetric._native import core
-from riemetric.io.images import as_images
+from riemetric.io.images import as_image_sources, as_images
+
+_IMAGES_IN_MEMORY = 64
 
 
-class ImageDescriptor(TransformerMixin, BaseEstimator, ABC):
+class ImageDescriptor(TransformerMixin, Estimator, ABC):
     """Describes each image by itself, then normalises with statistics of the training images.
 
-    To try many splits, call ``describe`` once, and ``fit_normalization`` and ``normalize`` on
-    each split's rows.
+    To try many splits, call ``describe`` once, and ``fit_normalize`` and ``normalize`` on each
+    split's rows.
     """
 
-    normalization: str | None
-
     @abstractmethod
-    def _block_lengths(self) -> Array:
-        """The lengths of the parts that are normalised separately."""
+    def _parts(self) -> list[core.ImagePart]: ...
 
-    @abstractmethod
-    def _describe(self, images: list[Array], target: Array) -> None: ...
+    def _fill_external(self, images: list[Array], target: Array) -> None:
+        """Writes the columns that the C++ module does not compute."""
+
+    @property
+    def n_features(self) -> int:
+        """The length of a descriptor."""
+        return core.descriptor_length(self._parts())
+
+    @property
+    def xqda_regularization(self) -> float:
+        """The ``regularization`` of XQDA that suits this descriptor's scale."""
+        return core.xqda_regularization(self._parts())
 
     def describe(self, images: Iterable[Any], dtype: DTypeLike = np.float64) -> Array:
         """Descriptors before normalisation, one row per image. This needs no fitting."""
-        pixels = as_images(images)
-        descriptors = np.empty((len(pixels), self._block_lengths().sum()), dtype)
-        self._describe(pixels, descriptors)
+        sources, parts = as_image_sources(images), self._parts()
+        rows = empty_table(len(sources), core.descriptor_length(parts), dtype)
+        # Files are decoded a few at a time, so that their pixels are never all in memory.
+        for first in range(0, len(sources), _IMAGES_IN_MEMORY):
+            part = slice(first, first + _IMAGES_IN_MEMORY)
+            pixels = as_images(sources[part], first)
+            core.describe(pixels, parts, rows[part])
+            self._fill_external(pixels, rows[part])
+        return rows
+
+    def fit_normalize(self, descriptors: Array) -> Array:
+        """Fits on rows from ``describe``, normalises them in place, and returns them."""
+        self.model_ = core.fit_normalize(self._parts(), descriptors)
         return descriptors
 
-    def fit_normalization(self, descriptors: Array) -> Self:
-        """Fit on rows from ``describe``."""
-        self.normalizer_ = core.fit_normalizer(
-            descriptors, self._block_lengths(), self.normalization or "none"
-        )
-        return self
-
     def normalize(self, descriptors: Array) -> Array:
-        """Normalise rows from ``describe`` in place, and return them."""
-        if not self.__sklearn_tags__().requires_fit:
-            self.fit_normalization(descriptors)
-        check_is_fitted(self)
-        core.normalize(self.normalizer_, descriptors)
+        """Normalises rows from ``describe`` in place, and returns them."""
+        if not self._learns():
+            core.fit_normalize(self._parts(), descriptors)
+            return descriptors
+        check_is_fitted(self, "model_")
+        core.normalize(self.model_, descriptors)
         return descriptors
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
-        """Fit the normalisation on a list or array of uint8 images of any size."""
-        needs_images = self.__sklearn_tags__().requires_fit
-        return self.fit_normalization(self.describe(X if needs_images else []))
+        """Fits the normalisation on uint8 arrays, Pillow images or paths, of any size."""
+        self.fit_transform(X if self._learns() else [])
+        return self
 
     def transform(self, X: Iterable[Any]) -> Array:
         """Normalised descriptors, one row per image."""
@@ -63,11 +78,45 @@ class ImageDescriptor(TransformerMixin, BaseEstimator, ABC):
         return self.normalize(self.describe(X))
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Array:
-        descriptors = self.describe(X)
-        return self.fit_normalization(descriptors).normalize(descriptors)
+        return self.fit_normalize(self.describe(X))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = False
-        tags.requires_fit = str(self.normalization).lower() not in ("none", "l2")
-        return tags
+    def _learns(self) -> bool:
+        return str(getattr(self, "normalization", "")).lower() not in ("none", "l2")
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_") or not self._learns()
+
+
+class Fusion(ImageDescriptor):
+    """Several image descriptors joined into one vector of unit length.
+
+    Parameters
+    ----------
+    descriptors : sequence of image descriptors
+        Each keeps its own normalisation, or gets "l2" if it has none.
+    weights : sequence of float, or None for equal ones
+        The share of the squared length that each descriptor has.
+    """
+
+    def __init__(
+        self, descriptors: Sequence[ImageDescriptor] = (), weights: Sequence[float] | None = None
+    ) -> None:
+        self.descriptors = descriptors
+        self.weights = weights
+
+    def _parts(self) -> list[core.ImagePart]:
+        weights = [1.0] * len(self.descriptors) if self.weights is None else self.weights
+        if not self.descriptors or len(weights) != len(self.descriptors) or min(weights) <= 0:
+            raise ValueError("Fusion needs descriptors, and one positive weight for each")
+        return [
+            part
+            for descriptor, weight in zip(self.descriptors, weights, strict=True)
+            for part in core.weighted(descriptor._parts(), weight / sum(weights))
+        ]
+
+    def _fill_external(self, images: list[Array], target: Array) -> None:
+        first = 0
+        for descriptor in self.descriptors:
+            last = first + descriptor.n_features
+            descriptor._fill_external(images, target[:, first:last])
+            first = last

@@ -1,14 +1,16 @@
 """Descriptors of sets of frames."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array, as_real
-from riemetric._base import StatelessTransformer
+from riemetric._base import Estimator, StatelessTransformer
 from riemetric._native import core
-from riemetric.io.images import as_images
+from riemetric.io.images import as_image, as_image_sources, as_images
 from riemetric.manifold_batch import ManifoldBatch, map_fields
 
 Sets = Iterable[Any]
@@ -132,3 +134,33 @@ class Subspaces(StatelessTransformer):
         """Each set is (frames, features) or an array of images."""
         options = core.SubspaceOptions(rank=self.rank, center=self.center)
         return ManifoldBatch(core.span_subspaces(as_sets(X), options))
+
+
+class LocalFeatures(StatelessTransformer):
+    """Turns each image into a set of about 1000 local colour and gradient features of length 25."""
+
+    def transform(self, X: Iterable[Any]) -> list[Array]:
+        sources = as_image_sources(X)
+        return [
+            core.local_features(as_image(image, f"image {i}")) for i, image in enumerate(sources)
+        ]
+
+
+class FramePCA(TransformerMixin, Estimator):
+    """Shortens the frames of sets to their leading principal components, without centring.
+
+    Parameters
+    ----------
+    n_components : int
+    """
+
+    def __init__(self, n_components: int = 256) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: Sets, y: object = None) -> Self:
+        self.components_ = core.fit_frame_projection(as_sets(X), self.n_components)
+        return self
+
+    def transform(self, X: Sets) -> list[Array]:
+        check_is_fitted(self)
+        return core.project_frames(self.components_, as_sets(X))

@@ -29,7 +29,7 @@ def invsqrtm(C: ArrayLike) -> Any:
 
 
 def powm(C: ArrayLike, alpha: float) -> Any:
-    """The power. Negative ones need positive definite matrices, and fractional ones semidefinite."""
+    """Negative powers need positive definite matrices, and fractional ones semidefinite."""
     return each(lambda batch: core.powm(batch, alpha), C)
 
 

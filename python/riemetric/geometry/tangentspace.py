@@ -27,7 +27,7 @@ def unupper(T: ArrayLike) -> Any:
 
 
 def tangent_space(X: ArrayLike, Cref: ArrayLike, *, metric: str = "riemann") -> Any:
-    """``upper`` of log(C^−½ X C^−½) for one reference C. The metric may also be logeuclid or euclid."""
+    """``upper`` of log(C^−½ X C^−½). The metric may also be logeuclid or euclid."""
     return each(lambda batch: core.tangent_space(batch, as_table(Cref, "Cref"), metric), X)
 
 

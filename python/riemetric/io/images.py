@@ -55,13 +55,22 @@ def as_image(image: Any, name: str) -> Array:
             f"{name} has shape {pixels.shape}; an image is (height, width) or "
             "(height, width, channels) with 1, 3 or 4 channels, and images go in a list"
         )
+    if not pixels.size:
+        raise ValueError(f"{name} has no pixels; remove it")
     return np.ascontiguousarray(pixels[:, :, :3])
 
 
-def as_images(images: Iterable[Any]) -> list[Array]:
+def as_image_sources(images: Iterable[Any]) -> list[Any]:
     single = isinstance(images, str | os.PathLike | Image.Image) or (
         isinstance(images, np.ndarray) and images.ndim == 3 and images.shape[2] in (1, 3, 4)
     )
     if single:
         raise ValueError("expected several images but got one; put it in a list")
-    return [as_image(image, f"image {index}") for index, image in enumerate(images)]
+    return list(images)
+
+
+def as_images(images: Iterable[Any], first: int = 0) -> list[Array]:
+    """`first` is the number that messages give to the first image."""
+    return [
+        as_image(image, f"image {i}") for i, image in enumerate(as_image_sources(images), first)
+    ]

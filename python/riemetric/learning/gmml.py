@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, as_table
-from riemetric._base import GalleryClassifier, number_or_auto
+from riemetric._arrays import Array
+from riemetric._base import GalleryClassifier, checked_table, number_or_auto
 from riemetric._native import core
 
 
@@ -38,7 +38,7 @@ class GMML(TransformerMixin, GalleryClassifier):
             neighbors=self.n_neighbors,
         )
         self.labels_ = self._encode(y)
-        self.model_ = core.fit_gmml(as_table(X, "X"), self.labels_, options)
+        self.model_ = core.fit_gmml(checked_table(self, X, fitting=True), self.labels_, options)
         self.gallery_ = self._prepare(X)
         return self
 
@@ -50,17 +50,13 @@ class GMML(TransformerMixin, GalleryClassifier):
     def t_(self) -> float:
         return self.model_.t
 
-    @property
-    def n_features_in_(self) -> int:
-        return len(self.model_.factor)
-
     def transform(self, X: ArrayLike) -> Array:
         """Coordinates whose squared Euclidean distance is the learned one."""
         check_is_fitted(self, "model_")
         return self._prepare(X)
 
     def _prepare(self, X: ArrayLike) -> Array:
-        return core.transform(self.model_, as_table(X, "X"))
+        return core.transform(self.model_, checked_table(self, X))
 
     def _distances(self, queries: Array, gallery: Array) -> Array:
         return core.squared_distances(queries, gallery)

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, as_table, encode_labels, optional_codes
+from riemetric._arrays import Array, encode_labels, optional_codes
+from riemetric._base import checked_table
 from riemetric._native import core
 
 
@@ -20,9 +21,11 @@ class XQDA(TransformerMixin, BaseEstimator):
         reproduces published figures but whose distances can be negative.
     regularization : float
         The ridge λ on the scatter within identities. The default suits descriptors of about unit
-        length.
+        length; an image descriptor gives its own as ``xqda_regularization``.
     n_components : int or None
         A limit on the number of directions kept.
+    distance : "quadratic" or "cosine"
+        XQDA's own form, or 1 − cos in its space, which usually ranks better.
 
     Attributes
     ----------
@@ -30,11 +33,16 @@ class XQDA(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, solver: str = "eigen", regularization: float = 1e-3, n_components: int | None = None
+        self,
+        solver: str = "eigen",
+        regularization: float = 1e-3,
+        n_components: int | None = None,
+        distance: str = "quadratic",
     ) -> None:
         self.solver = solver
         self.regularization = regularization
         self.n_components = n_components
+        self.distance = distance
 
     def fit(self, X: ArrayLike, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
         """Fit on one row per image with identities y. Without cameras, every pair counts.
@@ -47,9 +55,13 @@ class XQDA(TransformerMixin, BaseEstimator):
             solver=self.solver,
             regularization=self.regularization,
             max_dimension=self.n_components or 0,
+            distance=self.distance,
         )
         self.model_ = core.fit_xqda(
-            as_table(X, "X"), encode_labels(y, "y")[1], optional_codes(cameras, "cameras"), options
+            checked_table(self, X, fitting=True),
+            encode_labels(y, "y")[1],
+            optional_codes(cameras, "cameras"),
+            options,
         )
         return self
 
@@ -61,26 +73,22 @@ class XQDA(TransformerMixin, BaseEstimator):
     def n_components_(self) -> int:
         return len(self.model_.basis)
 
-    @property
-    def n_features_in_(self) -> int:
-        return len(self.model_.mean)
-
     def transform(self, X: ArrayLike) -> Array:
         """Coordinates whose squared Euclidean distance is the learned one."""
-        check_is_fitted(self)
+        check_is_fitted(self, "model_")
         if (self.model_.signs < 0).any():
             raise ValueError(
                 "XQDA: the SVD solver gave an indefinite metric, which has no coordinates; "
                 "use pairwise_distance, or solver='eigen'"
             )
-        return core.transform(self.model_, as_table(X, "X"))
+        return core.transform(self.model_, checked_table(self, X))
 
     def pairwise_distance(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """Squared distances from each row of X to each row of Y, or of X."""
-        check_is_fitted(self)
-        queries = as_table(X, "X")
+        check_is_fitted(self, "model_")
+        queries = checked_table(self, X)
         return core.pairwise_distance(
-            self.model_, queries, queries if Y is None else as_table(Y, "Y")
+            self.model_, queries, queries if Y is None else checked_table(self, Y)
         )
 
     def __sklearn_tags__(self) -> Any:

@@ -3,13 +3,15 @@
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
-from itertools import groupby
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.pipeline import make_pipeline
 
 from riemetric._arrays import Array
+from riemetric.descriptors.sets import FramePCA
 from riemetric.evaluation import evaluate_verification
 from riemetric.io.dataset import objects
 from riemetric.io.pairs import Pairs
@@ -19,7 +21,10 @@ from riemetric.protocols.trials import run_trials
 from riemetric.recipes import SET_DESCRIPTORS, SetMethod
 
 Result = dict[str, Any]
-Scorer = Callable[[SetMethod, Any, Advance], Result]
+Scorer = Callable[[Any, Any, Advance], Result]
+"""Scores an unfitted learner on items."""
+
+_LONGEST_FRAME = 1024
 
 
 def with_names(error: Exception, names: Sequence[str]) -> str:
@@ -27,53 +32,71 @@ def with_names(error: Exception, names: Sequence[str]) -> str:
     return re.sub(r"\bset (\d+)", lambda found: f"set {names[int(found[1])]}", str(error))
 
 
+def _shortening(sets: Sequence[Array]) -> list[Any]:
+    """Frames that are long vectors, such as a network's features, lose their minor components."""
+    return [FramePCA()] if sets[0].ndim == 2 and sets[0].shape[1] > _LONGEST_FRAME else []
+
+
+def pipeline_steps(method: SetMethod, sets: Sequence[Array]) -> list[Any]:
+    """The unfitted steps from these sets to their labels."""
+    recipe = SET_DESCRIPTORS.get(method.descriptor)
+    return [*_shortening(sets), *([recipe.build()] if recipe else []), method.learner.build()]
+
+
 def compare_methods(
     sets: Sequence[Array],
     names: Sequence[str],
     methods: Mapping[str, SetMethod],
     score: Scorer,
-    steps: int,
+    trials: int,
     progress: Progress,
 ) -> list[Result]:
-    """One result per method. Each descriptor is computed once, and a failure spoils one row."""
-    results: dict[str, Result] = {}
-    by_descriptor = sorted(methods, key=lambda name: methods[name].descriptor)
-    for descriptor, group in groupby(by_descriptor, lambda name: methods[name].descriptor):
-        start, items, failure = time.perf_counter(), None, ""
+    """One result per method. A failure spoils only its own row.
+
+    Each descriptor is computed once, unless a step before it learns from the training sets.
+    """
+
+    @lru_cache(maxsize=1)
+    def described(descriptor: str) -> tuple[Any, float]:
+        start = time.perf_counter()
         try:
-            recipe = SET_DESCRIPTORS.get(descriptor)
-            items = recipe.build().transform(sets) if recipe else objects(sets)
+            return SET_DESCRIPTORS[descriptor].build().transform(sets), time.perf_counter() - start
         except ValueError as error:
-            failure = with_names(error, names)
-        seconds = time.perf_counter() - start
-        for name in group:
-            result = results[name] = {"descriptor": descriptor, "method": name}
-            try:
-                if not failure:
-                    result |= score(methods[name], items, progress(name, steps))
-                    result["descriptor_seconds"] = seconds
-                else:
-                    result |= {"accuracy": None, "error": failure}
-            except ValueError as error:
-                result |= {"accuracy": None, "error": str(error)}
-    return [results[name] for name in methods]
+            raise ValueError(with_names(error, names)) from error
+
+    def result_of(name: str, method: SetMethod) -> Result:
+        steps = pipeline_steps(method, sets)
+        try:
+            if len(steps) == 1 or _shortening(sets):
+                learner, (items, seconds) = make_pipeline(*steps), (objects(sets), 0.0)
+            else:
+                learner, (items, seconds) = steps[-1], described(method.descriptor)
+            return score(learner, items, progress(name, trials)) | {"descriptor_seconds": seconds}
+        except ValueError as error:
+            return {"accuracy": None, "error": str(error)}
+
+    by_descriptor = sorted(methods.items(), key=lambda entry: entry[1].descriptor)
+    results = {name: result_of(name, method) for name, method in by_descriptor}
+    return [
+        {"descriptor": m.descriptor, "method": name, **results[name]} for name, m in methods.items()
+    ]
 
 
 def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_each: int) -> Scorer:
     classes, codes = np.unique(labels, return_inverse=True)
 
-    def run(method: SetMethod, items: Any, split: Split) -> tuple[Array, float, float]:
+    def run(learner: Any, items: Any, split: Split) -> tuple[Array, float, float]:
         part = split.train
         try:
             start = time.perf_counter()
-            learner = method.learner.build().fit(items[part], codes[part])
+            learner = clone(learner).fit(items[part], codes[part])
             trained, part = time.perf_counter(), split.test
             return learner.predict(items[part]), trained - start, time.perf_counter() - trained
         except ValueError as error:
             raise ValueError(with_names(error, names[part].tolist())) from error
 
-    def score(method: SetMethod, items: Any, advance: Advance) -> Result:
-        trials = run_trials(partial(run, method, items), splits, bytes_each, advance)
+    def score(learner: Any, items: Any, advance: Advance) -> Result:
+        trials = run_trials(partial(run, learner, items), splits, bytes_each, advance)
         predictions, train_seconds, query_seconds = zip(*trials, strict=True)
         percent = [
             100 * np.mean(p == codes[s.test]) for p, s in zip(predictions, splits, strict=True)
@@ -91,10 +114,12 @@ def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_eac
 
 
 def pair_scorer(pairs: Pairs) -> Scorer:
-    def score(method: SetMethod, items: Any, advance: Advance) -> Result:
-        learner, start = method.learner.build(), time.perf_counter()
+    def score(learner: Any, items: Any, advance: Advance) -> Result:
+        start = time.perf_counter()
         if not hasattr(learner, "fold_distances"):
-            raise ValueError("it needs class labels, and pairs give none")
+            raise ValueError(
+                "pairs give no class labels; use rmml-spd or rmml-gm, on frames of up to 1024 features"
+            )
         distances = learner.fold_distances(items, pairs.items, pairs.same, pairs.folds)
         scores = evaluate_verification(distances, pairs.same, pairs.folds)
         advance(1)

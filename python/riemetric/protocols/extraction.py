@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from riemetric._arrays import Array
+from riemetric._memory import empty_table
 from riemetric._native import core
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.io.images import read_image
@@ -29,12 +30,12 @@ def for_parts(count: int, work: Callable[[slice], None], advance: Advance) -> No
 
 def describe_files(
     descriptor: ImageDescriptor,
-    paths: Sequence[Path],
+    paths: Sequence[Path] | Array,
     advance: Advance,
     dtype: DTypeLike = np.float64,
 ) -> Array:
     """Descriptors before normalisation."""
-    rows = np.empty((len(paths), descriptor.describe([]).shape[1]), dtype)
+    rows = empty_table(len(paths), descriptor.n_features, dtype)
 
     def describe(part: slice) -> None:
         rows[part] = descriptor.describe(paths[part], dtype)

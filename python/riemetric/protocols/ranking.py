@@ -9,17 +9,20 @@ import numpy as np
 from sklearn.base import clone
 
 from riemetric._arrays import Array
+from riemetric._native import core
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.evaluation import RankingScores, evaluate_ranking
 from riemetric.io.dataset import Dataset
 from riemetric.io.folders import natural_key
 from riemetric.io.layouts import JUNK
 from riemetric.io.splits import random_splits, read_splits
+from riemetric.learning.xqda import XQDA
 from riemetric.protocols.extraction import describe_files
 from riemetric.protocols.progress import Progress
 from riemetric.protocols.trials import run_trials
 
 RANKS = (1, 5, 10, 20)
+_ROWS_IN_MEMORY = 1024
 
 
 @dataclass(frozen=True)
@@ -63,48 +66,84 @@ def make_trials(data: Dataset, table: Path | None, count: int, seed: int) -> lis
     return [_trial(data, np.select(pair, ["train", "test"], "unused")) for pair in masks]
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """One method in one trial, with each query's nearest gallery images for reports."""
+
+    scores: RankingScores
+    trial: Trial
+    nearest: Array
+
+
+@dataclass(frozen=True)
+class Scoring:
+    average_precision: str = "plain"
+    rerank: bool = False
+
+
+def _score(
+    data: Dataset, trial: Trial, learner: XQDA, sides: list[Array], scoring: Scoring
+) -> Outcome:
+    distances = core.signed_distances(sides[0], sides[1], learner.model_.signs)
+    labels = [data.labels[trial.queries], data.labels[trial.gallery]]
+    if data.cameras is not None:
+        labels += [data.cameras[trial.queries], data.cameras[trial.gallery]]
+    scores = evaluate_ranking(distances, *labels, average_precision=scoring.average_precision)
+    return Outcome(scores, trial, np.empty(0))
+
+
 def evaluate_methods(
     data: Dataset,
     trials: Sequence[Trial],
     descriptor: ImageDescriptor,
-    methods: Mapping[str, Any],
-    average_precision: str,
+    methods: Mapping[str, XQDA],
+    scoring: Scoring,
     progress: Progress,
-) -> dict[str, list[RankingScores]]:
-    """Each method's scores in each trial."""
-    raw = describe_files(descriptor, data.files(), progress("Describing", len(data.labels)))
+) -> dict[str, list[Outcome]]:
+    """Each method's outcome in each trial.
 
-    def cameras(images: Array) -> Array | None:
-        return None if data.cameras is None else data.cameras[images]
+    Several trials share one table of descriptors. A single trial holds only its training rows.
+    """
+    shared = len(trials) > 1
+    used = np.unique(
+        np.concatenate([images for trial in trials for images in vars(trial).values()])
+    )
+    advance = progress("Describing", len(used))
+    table = describe_files(descriptor, data.sources[used], advance, np.float32) if shared else None
 
-    def run(trial: Trial) -> dict[str, RankingScores]:
-        features = raw[trial.train]
-        fitted = clone(descriptor).fit_normalization(features)
-        fitted.normalize(features)
-        models = {
-            name: clone(method).fit(features, data.labels[trial.train], cameras(trial.train))
+    def rows(images: Array) -> Array:
+        if table is not None:
+            return table[np.searchsorted(used, images)]
+        return describe_files(descriptor, data.sources[images], advance, np.float32)
+
+    def run(trial: Trial) -> dict[str, Outcome]:
+        fitted = clone(descriptor)
+        features = fitted.fit_normalize(rows(trial.train))
+        cameras = None if data.cameras is None else data.cameras[trial.train]
+        learners = {
+            name: clone(method).fit(features, data.labels[trial.train], cameras)
             for name, method in methods.items()
         }
         del features
-        sides = [fitted.normalize(raw[side]) for side in (trial.queries, trial.gallery)]
-        return {
-            name: evaluate_ranking(
-                model.pairwise_distance(*sides),
-                data.labels[trial.queries],
-                data.labels[trial.gallery],
-                cameras(trial.queries),
-                cameras(trial.gallery),
-                average_precision=average_precision,
-            )
-            for name, model in models.items()
-        }
+        sides: dict[str, list[Array]] = {name: [] for name in methods}
+        for images in (trial.queries, trial.gallery):
+            parts = np.array_split(images, -(-len(images) // _ROWS_IN_MEMORY))
+            blocks = (fitted.normalize(rows(part)) for part in parts)
+            vectors = [
+                [core.transform(m.model_, block) for m in learners.values()] for block in blocks
+            ]
+            for name, pieces in zip(learners, zip(*vectors, strict=True), strict=True):
+                sides[name].append(np.concatenate(pieces))
+        return {name: _score(data, trial, learners[name], sides[name], scoring) for name in methods}
 
-    scores = run_trials(run, trials, raw.nbytes, progress("Training and ranking", len(trials)))
-    return {name: [trial[name] for trial in scores] for name in methods}
+    size = 8 * len(trials[0].train) * descriptor.n_features
+    outcomes = run_trials(run, trials, size, progress("Training and ranking", len(trials)))
+    return {name: [trial[name] for trial in outcomes] for name in methods}
 
 
-def summarize(trials: Sequence[RankingScores]) -> dict[str, Any]:
+def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     """Means over trials, in percent."""
+    trials = [outcome.scores for outcome in outcomes]
     percent = {f"rank{k}": [100 * scores.rank(k) for scores in trials] for k in RANKS}
     percent["map"] = [100 * scores.map for scores in trials]
     percent["minp"] = [100 * scores.minp for scores in trials]

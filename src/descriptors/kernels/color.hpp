@@ -38,7 +38,8 @@ RIEMETRIC_INLINE Color lab(const Color& linear) {
   return {{1.16 * f[1] - 0.16, 5 * (f[0] - f[1]) + 0.5, 2 * (f[1] - f[2]) + 0.5}};
 }
 
-/// Hue, saturation and value in [0, 1] from RGB in [0, 1].
+/// Hue, saturation and value in [0, 1] from RGB in [0, 1]. LOMO quantises them on exact edges, so
+/// the order of these operations is part of its definition.
 RIEMETRIC_INLINE Color hsv(const Color& rgb) {
   const Vec r = rgb.channel[0], g = rgb.channel[1], b = rgb.channel[2];
   const Vec value = max(r, max(g, b));

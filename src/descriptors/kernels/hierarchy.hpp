@@ -7,11 +7,6 @@
 
 namespace riemetric {
 
-inline constexpr int kMostColorSpaces = 4;
-
-/// The weight of off-diagonal entries in the authors' program. It is not quite √2.
-inline constexpr double kOffDiagonalWeight = 1.4142;
-
 /// One image in, one descriptor out.
 struct HierarchyJob {
   const HierarchySettings& settings;

@@ -1,58 +1,97 @@
 #include "descriptors/kernels/lane_embedding.hpp"
 
+#include "descriptors/kernels/triangular_embedding.hpp"
 #include "linalg/kernels/half_vector.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
 
+using enum Embedding;
+
 LaneEmbedding::LaneEmbedding(const HierarchySettings& settings, Level level, int dimension)
     : settings_(settings),
-      level_(level),
+      is_patch_(level == Level::patch),
       dimension_(dimension),
-      log_(dimension + 1, level == Level::patch ? kCoarseLogTables : kFullLogTables),
+      order_(settings.embedding == zero_mean || settings.embedding == mean_cov ? dimension
+                                                                               : dimension + 1),
+      log_(order_, is_patch_ ? kCoarseLogTables : kFullLogTables),
+      eigen_(settings.flattening == Flattening::log ? 1 : order_),
       matrix_(triangle(dimension + 1)),
-      flat_(triangle(dimension + 1)) {}
+      flat_(triangle(dimension + 1)),
+      spare_(triangle(dimension + 1)) {}
 
+/// The leading block is Σ + μμᵀ, the second moment, or Σ, as the embedding needs, plus the ridge.
 /// kDimension is the dimension where it is known when compiling, or else 0.
 template <int kDimension>
-Mask LaneEmbedding::embed(const Vec* __restrict moments, Vec scale, Vec* target,
-                          std::ptrdiff_t stride) const {
+void LaneEmbedding::fill_matrix(const Vec* __restrict moments) const {
   const int d = kDimension > 0 ? kDimension : dimension_;
-  const bool is_patch = level_ == Level::patch;
-  // Patches divide the covariance by n − 1, and strips by the sum of their weights.
+  const Embedding embedding = settings_.embedding;
+  // Patches divide by n − 1, and strips by the sum of their weights.
   const Vec total = moments[0];
   const Vec to_mean = 1.0 / total;
-  const Vec to_covariance = is_patch ? 1.0 / (total - 1) : to_mean;
+  const Vec to_second = is_patch_ ? 1.0 / (total - 1) : to_mean;
+  const double kept_outer = embedding == gauss || embedding == ie_left ? 1 : 0;
+  const Vec outer_weight = embedding == zero_mean ? Vec{} : kept_outer - total * to_second;
 
-  // A = [[Σ + δI + μμᵀ, μ], [μᵀ, 1]]
   Vec* __restrict a = matrix_;
   Vec* mean = a + triangle(d);
   for (int i = 0; i < d; ++i) mean[i] = moments[triangle(i + 1)] * to_mean;
   mean[d] = splat(1);
-  const Vec outer_weight = 1 - total * to_covariance;
   Vec trace{};
   for (int i = 0; i < d; ++i) {
     const Vec* second = moments + triangle(i + 1) + 1;
     const Vec weighted_mean = outer_weight * mean[i];
-    for (int j = 0; j <= i; ++j) {
-      a[triangle(i) + j] = second[j] * to_covariance + weighted_mean * mean[j];
-    }
-    trace += a[triangle(i) + i] - mean[i] * mean[i];
+    for (int j = 0; j <= i; ++j)
+      a[triangle(i) + j] = second[j] * to_second + weighted_mean * mean[j];
+    trace += a[triangle(i) + i] - kept_outer * mean[i] * mean[i];
   }
-  Vec ridge = splat(is_patch ? settings_.patch_ridge : settings_.region_ridge);
-  if (settings_.relative_ridges) ridge *= max(trace, splat(is_patch ? 0.01 : 0));
+  if (settings_.flattening != Flattening::log) return;
+  Vec ridge = splat(is_patch_ ? settings_.patch_ridge : settings_.region_ridge);
+  if (settings_.relative_ridges) ridge *= max(trace, splat(is_patch_ ? 0.01 : 0));
   for (int i = 0; i < d; ++i) a[triangle(i) + i] += ridge;
+}
 
-  const Mask done = log_(a, flat_);
-  if (settings_.scale_normalization) remove_trace(flat_, d + 1);
-  half_vectorize(flat_, d + 1, scale, scale * kOffDiagonalWeight, target, stride);
+Mask LaneEmbedding::flatten() const {
+  if (settings_.flattening == Flattening::log) {
+    const Mask done = log_(matrix_, flat_);
+    const bool scalable = settings_.embedding == gauss || settings_.embedding == zero_mean;
+    if (settings_.scale_normalization && scalable) remove_trace(flat_, order_);
+    return done;
+  }
+  const double exponent = is_patch_ ? settings_.patch_exponent : settings_.region_exponent;
+  const Mask done = eigen_.apply({SpectralMap::Kind::clamped_power, exponent}, matrix_, flat_);
+  if (settings_.flattening == Flattening::poem) {
+    for (int i = 0; i < order_; ++i) flat_[triangle(i) + i] -= 1;
+    for (int k = 0; k < triangle(order_); ++k) flat_[k] *= 1 / exponent;
+  }
   return done;
 }
 
 Mask LaneEmbedding::operator()(const Vec* moments, Vec scale, Vec* target,
                                std::ptrdiff_t stride) const {
-  if (dimension_ == 8) return embed<8>(moments, scale, target, stride);
-  if (dimension_ == 7) return embed<7>(moments, scale, target, stride);
-  return embed<0>(moments, scale, target, stride);
+  const int d = dimension_;
+  const Embedding embedding = settings_.embedding;
+  d == 8 ? fill_matrix<8>(moments) : (d == 7 ? fill_matrix<7>(moments) : fill_matrix<0>(moments));
+  const Vec* mean = matrix_ + triangle(d);
+  if (embedding == de_diag) return diagonal_log(matrix_, d, scale, target, stride);
+  if (embedding == de_full || embedding == ie_right) {
+    const Mask done = to_triangular_factor(matrix_, d);
+    if (embedding == de_full) {
+      triangular_log(matrix_, order_, flat_, spare_);
+      half_vectorize(flat_, order_, scale, scale, target, stride);
+      return done;
+    }
+    times_own_transpose(matrix_, order_);
+  }
+  if (embedding == mean_cov) {
+    for (int i = 0; i < d; ++i, target += stride) *target = scale * mean[i];
+  }
+  if (embedding == ie_left) scale *= 0.5;
+  const Mask done = flatten();
+  const Vec off_diagonal = scale * kOffDiagonalWeight;
+  // The order 9 is that of most patches, and is worth unrolling.
+  order_ == 9 ? half_vectorize(flat_, 9, scale, off_diagonal, target, stride)
+              : half_vectorize(flat_, order_, scale, off_diagonal, target, stride);
+  return done;
 }
 
 }  // namespace riemetric::RIEMETRIC_SET

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "descriptors/kernels/hierarchy.hpp"
+#include "linalg/kernels/lane_eigen.hpp"
 #include "linalg/kernels/lane_log.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
@@ -18,14 +19,18 @@ class LaneEmbedding {
 
  private:
   template <int kDimension>
-  Mask embed(const Vec* moments, Vec scale, Vec* target, std::ptrdiff_t stride) const;
+  void fill_matrix(const Vec* moments) const;
+  Mask flatten() const;
 
   const HierarchySettings& settings_;
-  Level level_;
+  bool is_patch_;
   int dimension_;
+  int order_;  ///< Of the matrix that is flattened.
   LaneLog log_;
-  Buffer matrix_;
+  LaneEigen eigen_;
+  Buffer matrix_;  ///< The leading block, then μ and 1 as the last row.
   Buffer flat_;
+  Buffer spare_;
 };
 
 }  // namespace riemetric::RIEMETRIC_SET

@@ -3,11 +3,23 @@
 #include "linalg/kernels/lane_eigen.hpp"
 #include "linalg/kernels/lane_log.hpp"
 #include "linalg/kernels/lane_transfer.hpp"
+#include "linalg/kernels/tridiagonal_exp.hpp"
 #include "linalg/kernels/tridiagonal_log.hpp"
 
 namespace riemetric {
 namespace RIEMETRIC_SET {
 namespace {
+
+/// LAPACK's order of elimination keeps digits of a graded matrix that the lanes would lose.
+Mask is_ungraded(const Vec* a, int n) {
+  Vec least = a[0];
+  Vec most = a[0];
+  for (int i = 1; i < n; ++i) {
+    least = min(least, a[triangle(i) + i]);
+    most = max(most, a[triangle(i) + i]);
+  }
+  return most <= kLargestLaneGrading * least;
+}
 
 /// Runs function(a, result), which returns the lanes that succeeded, over the batch.
 template <class Function>
@@ -23,6 +35,21 @@ void map_batch(const SymmetricBatchJob& job, const Function& function) {
   }
 }
 
+/// When the lanes all hold one matrix, they share out its poles: log T is the sum of F's lanes.
+Mask log_across_lanes(const Tridiagonal& t, int n, Vec* f, Vec* work) {
+  LanePoles poles;
+  const Mask covered = choose_poles(spectral_bounds(t, n), kFullLogTables, poles);
+  const int count = poles.count;
+  poles.count = (vectors_for(count) + kPoleBlock - 1) / kPoleBlock * kPoleBlock;
+  for (int k = 0; k < poles.count * kLanes; ++k) {
+    poles.shift[k / kLanes][k % kLanes] = k < count ? poles.shift[k][0] : 1;
+    poles.weight[k / kLanes][k % kLanes] = k < count ? poles.weight[k][0] : 0;
+  }
+  poles.constant /= kLanes;
+  sum_resolvents(t, n, poles, f, work);
+  return covered;
+}
+
 }  // namespace
 }  // namespace RIEMETRIC_SET
 
@@ -30,7 +57,11 @@ using namespace RIEMETRIC_SET;
 
 template <InstructionSet>
 void log_kernel(const SymmetricBatchJob& job) {
-  map_batch(job, LaneLog(job.order, kFullLogTables));
+  const LaneLog log(job.order, kFullLogTables);
+  map_batch(job, [&](Vec* a, Vec* result) {
+    const Mask ungraded = is_ungraded(a, job.order);
+    return ungraded & log(a, result);
+  });
 }
 
 template <InstructionSet>
@@ -44,35 +75,46 @@ void symmetry_kernel(const SymmetricBatchJob& job) {
 }
 
 template <InstructionSet>
-bool tridiagonal_log_kernel(const double* diagonal, const double* below, int order,
-                            double* result) {
-  const std::ptrdiff_t n = order;
-  const Buffer work((Tridiagonal::kVectors + 2 * kMostPoles) * n);
-  const Tridiagonal t(work, n);
-  for (int i = 0; i < n; ++i) t.diagonal[i] = splat(diagonal[i]);
-  for (int i = 0; i + 1 < n; ++i) t.below[i] = splat(below[i]);
-  LanePoles poles;
-  if (!any(choose_poles(spectral_bounds(t, order), kFullLogTables, poles))) return false;
-  // The lanes hold one matrix, so they share out its poles.
-  const int count = poles.count;
-  poles.count = (vectors_for(count) + kPoleBlock - 1) / kPoleBlock * kPoleBlock;
-  for (int k = 0; k < poles.count * kLanes; ++k) {
-    poles.shift[k / kLanes][k % kLanes] = k < count ? poles.shift[k][0] : 1;
-    poles.weight[k / kLanes][k % kLanes] = k < count ? poles.weight[k][0] : 0;
-  }
-  poles.constant /= kLanes;
+void exp_kernel(const SymmetricBatchJob& job) {
+  const Buffer work(Tridiagonal::kVectors * job.order);
+  const Buffer spare(triangle(job.order));
+  const Tridiagonal t(work, job.order);
+  map_batch(job, [&](Vec* a, Vec* result) {
+    tridiagonalize(a, job.order, t);
+    const Mask done = tridiagonal_exp(t, job.order, result, spare).done;
+    transform_back(result, a, job.order, t);
+    return done;
+  });
+}
+
+template <InstructionSet>
+int tridiagonal_kernel(const TridiagonalJob& job) {
+  const std::ptrdiff_t n = job.order;
+  const Buffer work(Tridiagonal::kVectors * n);
+  const Buffer spare(job.is_log ? 2 * kMostPoles * n : triangle(n));
   const Buffer f(triangle(n));
-  sum_resolvents(t, order, poles, f, work + Tridiagonal::kVectors * n);
+  const Tridiagonal t(work, n);
+  for (int i = 0; i < n; ++i) t.diagonal[i] = splat(job.diagonal[i]);
+  for (int i = 0; i + 1 < n; ++i) t.below[i] = splat(job.below[i]);
+  const ExpOutcome outcome = job.is_log
+                                 ? ExpOutcome{log_across_lanes(t, job.order, f, spare), job.order}
+                                 : tridiagonal_exp(t, job.order, f, spare);
+  if (!any(outcome.done)) return -1;
   for (std::ptrdiff_t i = 0; i < n; ++i) {
-    for (std::ptrdiff_t j = 0; j <= i; ++j) result[i * n + j] = sum(f[triangle(i) + j]);
+    const Vec* row = f + triangle(i);
+    for (std::ptrdiff_t j = 0; j <= i; ++j)
+      job.result[i * n + j] = job.is_log ? sum(row[j]) : row[j][0];
   }
-  return true;
+  return outcome.reach;
 }
 
 template <InstructionSet>
 void spectral_kernel(const SymmetricBatchJob& job, SpectralMap map) {
   const LaneEigen eigen(job.order);
-  map_batch(job, [&](Vec* a, Vec* result) { return eigen.apply(map, a, result); });
+  map_batch(job, [&](Vec* a, Vec* result) {
+    const Mask ungraded = is_ungraded(a, job.order);
+    return ungraded & eigen.apply(map, a, result);
+  });
 }
 
 template <InstructionSet>
@@ -97,7 +139,8 @@ void eigen_kernel(const SymmetricBatchJob& job, double* values) {
 
 template void log_kernel<kSet>(const SymmetricBatchJob&);
 template void symmetry_kernel<kSet>(const SymmetricBatchJob&);
-template bool tridiagonal_log_kernel<kSet>(const double*, const double*, int, double*);
+template void exp_kernel<kSet>(const SymmetricBatchJob&);
+template int tridiagonal_kernel<kSet>(const TridiagonalJob&);
 template void spectral_kernel<kSet>(const SymmetricBatchJob&, SpectralMap);
 template void eigen_kernel<kSet>(const SymmetricBatchJob&, double*);
 

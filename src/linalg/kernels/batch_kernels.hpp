@@ -24,10 +24,21 @@ void log_kernel(const SymmetricBatchJob& job);
 template <InstructionSet>
 void symmetry_kernel(const SymmetricBatchJob& job);
 
-/// The lower triangle of the logarithm of one tridiagonal matrix, written to a dense one. Returns
-/// false if no table covers its spectrum.
 template <InstructionSet>
-bool tridiagonal_log_kernel(const double* diagonal, const double* below, int order, double* result);
+void exp_kernel(const SymmetricBatchJob& job);
+
+/// The logarithm or exponential of one tridiagonal matrix, to the lower triangle of a dense one.
+struct TridiagonalJob {
+  bool is_log;
+  const double* diagonal;
+  const double* below;
+  int order;
+  double* result;
+};
+
+/// Returns how far from the diagonal the result reaches, or −1 if the spectrum is unsuitable.
+template <InstructionSet>
+int tridiagonal_kernel(const TridiagonalJob& job);
 
 /// Any other function, from an eigendecomposition.
 template <InstructionSet>

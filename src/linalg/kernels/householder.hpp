@@ -74,6 +74,13 @@ RIEMETRIC_INLINE Vec dot(const Vec* x, const Vec* y, int count) {
   return even + odd;
 }
 
+/// ‖A‖² of a symmetric matrix.
+RIEMETRIC_INLINE Vec squared_frobenius(const Vec* a, int n) {
+  Vec diagonal{};
+  for (int i = 0; i < n; ++i) diagonal += a[triangle(i) + i] * a[triangle(i) + i];
+  return 2 * dot(a, a, triangle(n)) - diagonal;
+}
+
 /// From p = A v, the w for which H A H = A − v wᵀ − w vᵀ.
 RIEMETRIC_INLINE void two_sided_vector(const Tridiagonal& t, const Vec* v, int m) {
   const Vec tau = t.tau[m];

@@ -13,8 +13,10 @@ class LaneLog {
 
   /// Writes log A and destroys A. Returns the lanes that succeeded; the others were not positive
   /// definite, not finite, or beyond the tables.
-  /// Without `transform`, it stays in the basis in which A is tridiagonal.
-  Mask operator()(Vec* a, Vec* logarithm, bool transform = true) const;
+  Mask operator()(Vec* a, Vec* logarithm) const;
+
+  /// The same for ‖log A‖² alone, with `spare` as a triangle to work in.
+  Mask squared_norm(Vec* a, Vec* spare, Vec& result) const;
 
  private:
   int order_;

@@ -47,6 +47,7 @@ RIEMETRIC_INLINE SpectralBounds spectral_bounds(const Tridiagonal& t, int n) {
 struct LanePoles {
   Vec shift[kMostPoles];
   Vec weight[kMostPoles];
+  Vec others[kMostPoles];
   Vec constant;
   int count;
 };
@@ -75,11 +76,13 @@ RIEMETRIC_INLINE Mask choose_poles(const SpectralBounds& bounds, const LogTables
       for (int k = 0; k < table.count; ++k) {
         poles.shift[k] = table.poles[k].shift * scale;
         poles.weight[k] = table.poles[k].weight * scale;
+        poles.others[k] = splat(table.poles[k].others);
       }
     } else {
       for (int k = 0; k < table.count; ++k) {
         poles.shift[k] = chosen ? table.poles[k].shift * scale : poles.shift[k];
         poles.weight[k] = chosen ? table.poles[k].weight * scale : poles.weight[k];
+        poles.others[k] = chosen ? splat(table.poles[k].others) : poles.others[k];
       }
       for (int k = table.count; k < poles.count; ++k) {
         poles.weight[k] = chosen ? Vec{} : poles.weight[k];
@@ -144,6 +147,37 @@ RIEMETRIC_INLINE void sum_resolvents(const Tridiagonal& t, int n, const LanePole
     }
   }
   for (int i = 0; i < n; ++i) f[triangle(i) + i] += poles.constant;
+}
+
+/// ‖F‖² without forming F, in O(n) per pole. By partial fractions,
+///   (c + Σ wₖXₖ)² = c² + Σ 2wₖ(c + othersₖ) Xₖ + Σ wₖ² Xₖ²,
+/// and tr X and −tr X² are the first two derivatives of log det(T + sI) = Σ log dᵢ.
+/// The terms cancel, so the error is about n·c²·ε.
+RIEMETRIC_INLINE Vec squared_norm_from_traces(const Tridiagonal& t, int n, const LanePoles& poles) {
+  // For each pole: 1/d, d′/d and 2(d′/d)² − d″/d of the last pivot, and the two traces.
+  Vec inverse[kMostPoles], slope[kMostPoles], bend[kMostPoles], first[kMostPoles],
+      second[kMostPoles];
+  for (int k = 0; k < poles.count; ++k)
+    inverse[k] = slope[k] = bend[k] = first[k] = second[k] = Vec{};
+  for (int i = 0; i < n; ++i) {
+    const Vec diagonal = t.diagonal[i];
+    const Vec coupling = i > 0 ? t.below[i - 1] * t.below[i - 1] : Vec{};
+    for (int k = 0; k < poles.count; ++k) {
+      const Vec removed = coupling * inverse[k];
+      const Vec reciprocal = inverse[k] = 1.0 / (diagonal + poles.shift[k] - removed);
+      const Vec u = slope[k] = (1.0 + removed * slope[k]) * reciprocal;
+      const Vec term = u * u + removed * bend[k] * reciprocal;
+      bend[k] = term + u * u;
+      first[k] += u;
+      second[k] += term;
+    }
+  }
+  Vec total = 1.0 * n * poles.constant * poles.constant;
+  for (int k = 0; k < poles.count; ++k) {
+    total += poles.weight[k] *
+             (2 * (poles.constant + poles.others[k]) * first[k] + poles.weight[k] * second[k]);
+  }
+  return total;
 }
 
 }  // namespace riemetric::RIEMETRIC_SET

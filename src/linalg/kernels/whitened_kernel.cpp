@@ -9,12 +9,6 @@ namespace riemetric {
 namespace RIEMETRIC_SET {
 namespace {
 
-Vec squared_norm(const Vec* a, int n) {
-  Vec diagonal{};
-  for (int i = 0; i < n; ++i) diagonal += a[triangle(i) + i] * a[triangle(i) + i];
-  return 2 * dot(a, a, triangle(n)) - diagonal;
-}
-
 class Whitening {
  public:
   explicit Whitening(const WhitenedJob& job)
@@ -61,22 +55,25 @@ class Whitening {
       return ~Mask{};
     }
     outer_product(g_, job_.whitener_is_lower, n_, matrix_);
-    // The norm is the same in the tridiagonal basis, which saves the way back.
-    const Mask done = log_(matrix_, logarithm_, job_.result != Whitened::log_norm);
+    if (job_.result == Whitened::log_norm) {
+      Vec norm{};
+      const Mask done = log_.squared_norm(matrix_, logarithm_, norm);
+      values.set(0, norm);
+      return done;
+    }
+    const Mask done = log_(matrix_, logarithm_);
     if (job_.result == Whitened::log_vector) {
       for_each_upper(n_, [&](std::ptrdiff_t k, std::ptrdiff_t i, std::ptrdiff_t j) {
         values.set(k, logarithm_[triangle(j) + i] * (i == j ? 1 : job_.off_diagonal));
       });
       return done;
     }
-    values.set(0, squared_norm(logarithm_, n_));
-    if (job_.result == Whitened::log_sum) {
-      Vec weight{};
-      for (int lane = 0; lane < kLanes && first + lane < count; ++lane)
-        weight[lane] = job_.weights[first + lane];
-      for (std::ptrdiff_t k = 0; k < triangle(n_); ++k)
-        sum_[k] += weight * (done ? logarithm_[k] : Vec{});
-    }
+    values.set(0, squared_frobenius(logarithm_, n_));
+    Vec weight{};
+    for (int lane = 0; lane < kLanes && first + lane < count; ++lane)
+      weight[lane] = job_.weights[first + lane];
+    for (std::ptrdiff_t k = 0; k < triangle(n_); ++k)
+      sum_[k] += weight * (done ? logarithm_[k] : Vec{});
     return done;
   }
 

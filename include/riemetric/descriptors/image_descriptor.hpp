@@ -1,0 +1,66 @@
+// A descriptor of images as a list of parts, each with its own normalisation.
+//
+//   std::vector<ImagePart> parts{{.hierarchy = gog_preset("2020")}};
+//   Matrix training = describe(images, parts);
+//   ImageModel model = fit_normalize(parts, training);
+//   Matrix queries = transform(model, other_images);
+#pragma once
+
+#include <vector>
+
+#include "riemetric/descriptors/hierarchical_gaussian.hpp"
+#include "riemetric/descriptors/normalization.hpp"
+
+namespace riemetric {
+
+enum class PartKind {
+  hierarchical,
+  lomo,     ///< It takes only the image size from `hierarchy`.
+  external  ///< Columns that the caller fills, such as a network's features.
+};
+constexpr auto names_of(PartKind) { return std::array{"hierarchical", "lomo", "external"}; }
+
+struct ImagePart {
+  PartKind kind = PartKind::hierarchical;
+  HierarchicalOptions hierarchy;
+  Index external_length = 0;
+  bool mirror = false;   ///< Averages the descriptor with that of the mirror image.
+  bool retinex = false;  ///< Evens out the lighting first; in LOMO, for the colour part only.
+  Normalization normalization = Normalization::intrinsic;
+  bool power_normalization = false;
+  double scale = 1;  ///< Multiplies each block after it is normalised.
+
+  RIEMETRIC_FIELDS(kind, hierarchy, external_length, mirror, retinex, normalization,
+                   power_normalization, scale)
+};
+
+using ImageParts = std::span<const ImagePart>;
+
+/// The parts, scaled so that together their squared length is `share`.
+std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share);
+
+Index descriptor_length(ImageParts parts);
+
+/// XQDA's λ for the scale that these parts have, after the table of Matsukawa et al. (2020).
+double xqda_regularization(ImageParts parts);
+
+/// Descriptors before normalisation, one row per image.
+void describe(Images images, ImageParts parts, const FeatureSpan& descriptors);
+Matrix describe(Images images, ImageParts parts);
+
+struct ImageModel {
+  std::vector<ImagePart> parts;
+  std::vector<Normalizer> blocks;  ///< In the order of their columns.
+
+  RIEMETRIC_FIELDS(parts, blocks)
+};
+
+/// Learns the normalisation from training descriptors, and normalises them in place.
+ImageModel fit_normalize(std::vector<ImagePart> parts, const FeatureSpan& descriptors);
+
+void normalize(const ImageModel& model, const FeatureSpan& descriptors);
+
+/// Normalised descriptors. Throws InputError for a model with external parts.
+Matrix transform(const ImageModel& model, Images images);
+
+}  // namespace riemetric

@@ -1,0 +1,155 @@
+#include "riemetric/descriptors/image_descriptor.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "riemetric/core/error.hpp"
+#include "riemetric/core/parallel.hpp"
+#include "riemetric/descriptors/lomo.hpp"
+
+namespace riemetric {
+namespace {
+
+Indices blocks_of(const ImagePart& part) {
+  const HierarchicalOptions& options = part.hierarchy;
+  const bool holds_logarithms =
+      part.kind == PartKind::hierarchical && options.flattening == Flattening::log &&
+      (options.embedding == Embedding::gauss || options.embedding == Embedding::zero_mean);
+  if (part.normalization == Normalization::intrinsic && !holds_logarithms) {
+    fail(
+        "the intrinsic normalisation needs logarithms of 'gauss' or 'zero-mean' embeddings; use "
+        "normalization='extrinsic'");
+  }
+  if (part.kind == PartKind::external) return {part.external_length};
+  return part.kind == PartKind::lomo ? lomo_block_lengths(options.height, options.width)
+                                     : block_lengths(options);
+}
+
+Index length_of(const ImagePart& part) {
+  const Indices blocks = blocks_of(part);
+  return std::reduce(blocks.begin(), blocks.end());
+}
+
+double squared_length(ImageParts parts) {
+  double sum = 0;
+  for (const ImagePart& part : parts) sum += part.scale * part.scale * blocks_of(part).size();
+  return sum;
+}
+
+void mirror(Image& image) {
+  for (Index y = 0; y < image.height; ++y) {
+    std::uint8_t* row = image.pixels.data() + 3 * y * image.width;
+    for (Index left = 0, right = image.width - 1; left < right; ++left, --right) {
+      std::swap_ranges(row + 3 * left, row + 3 * left + 3, row + 3 * right);
+    }
+  }
+}
+
+Vector describe_part(ImageView source, const ImagePart& part) {
+  Image image = resize_to_rgb(source, part.hierarchy.height, part.hierarchy.width);
+  Image lit = part.retinex ? retinex(image) : image;
+  const auto once = [&]() -> Vector {
+    if (part.kind == PartKind::lomo) return lomo(lit, image);
+    return describe(std::array{lit.view()}, part.hierarchy);
+  };
+  Vector descriptor = once();
+  if (!part.mirror) return descriptor;
+  mirror(image);
+  mirror(lit);
+  return 0.5 * (descriptor + once());
+}
+
+void require_length(ImageParts parts, Index length) {
+  if (length != descriptor_length(parts)) {
+    fail("the descriptors have ", length, " entries, but ", descriptor_length(parts),
+         " were expected; describe the images with the same settings");
+  }
+}
+
+}  // namespace
+
+std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share) {
+  if (!std::isfinite(share) || share <= 0) fail("weights must be positive, not ", share);
+  for (ImagePart& part : parts) {
+    // Weights compare lengths, so each block must have one. LOMO's already do.
+    if (part.normalization == Normalization::none && part.kind != PartKind::lomo)
+      part.normalization = Normalization::l2;
+  }
+  const double factor = std::sqrt(share / squared_length(parts));
+  for (ImagePart& part : parts) part.scale *= factor;
+  return parts;
+}
+
+Index descriptor_length(ImageParts parts) {
+  return std::transform_reduce(parts.begin(), parts.end(), Index{0}, std::plus(), length_of);
+}
+
+double xqda_regularization(ImageParts parts) {
+  double sum = 0;
+  for (const ImagePart& part : parts) {
+    double lambda = 1e-3;
+    if (part.kind != PartKind::lomo && part.normalization == Normalization::l2) lambda = 1e-4;
+    if (part.kind != PartKind::lomo && part.normalization == Normalization::none) {
+      lambda = part.power_normalization ? 1 : 0.1;
+    }
+    // The table is for four blocks of unit length.
+    sum += part.scale == 1 && parts.size() == 1 ? lambda : lambda * squared_length({&part, 1}) / 4;
+  }
+  return sum;
+}
+
+void describe(Images images, ImageParts parts, const FeatureSpan& descriptors) {
+  require_images(images, "describe");
+  require_length(parts, descriptors.cols());
+  if (descriptors.rows() != std::ssize(images)) fail("describe: the target needs a row per image");
+  parallel_for(descriptors.rows(), [&](Index i) {
+    Index first = 0;
+    for (const ImagePart& part : parts) {
+      const FeatureSpan columns = descriptors.middle_cols(first, length_of(part));
+      if (part.kind != PartKind::external) columns.set_row(i, describe_part(images[i], part));
+      first += columns.cols();
+    }
+  });
+}
+
+Matrix describe(Images images, ImageParts parts) {
+  if (std::ranges::count(parts, PartKind::external, &ImagePart::kind) > 0) {
+    fail("this descriptor includes a network's features, which only the Python package computes");
+  }
+  Matrix descriptors = allocate(std::ssize(images), descriptor_length(parts));
+  describe(images, parts, descriptors);
+  return descriptors;
+}
+
+ImageModel fit_normalize(std::vector<ImagePart> parts, const FeatureSpan& descriptors) {
+  require_length(parts, descriptors.cols());
+  ImageModel model{std::move(parts), {}};
+  Index first = 0;
+  for (const ImagePart& part : model.parts) {
+    for (const Index length : blocks_of(part)) {
+      model.blocks.push_back({part.normalization, part.power_normalization, part.scale, length,
+                              part.hierarchy.strips});
+      fit_normalize(model.blocks.back(), descriptors.middle_cols(first, length));
+      first += length;
+    }
+  }
+  return model;
+}
+
+void normalize(const ImageModel& model, const FeatureSpan& descriptors) {
+  require_length(model.parts, descriptors.cols());
+  Index first = 0;
+  for (const Normalizer& block : model.blocks) {
+    normalize(block, descriptors.middle_cols(first, block.length));
+    first += block.length;
+  }
+}
+
+Matrix transform(const ImageModel& model, Images images) {
+  Matrix descriptors = describe(images, model.parts);
+  normalize(model, descriptors);
+  return descriptors;
+}
+
+}  // namespace riemetric
