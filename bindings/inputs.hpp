@@ -5,7 +5,9 @@
 #include "riemetric/descriptors/frame_set.hpp"
 #include "riemetric/descriptors/image.hpp"
 #include "riemetric/geometry/manifold_batch.hpp"
+#include "riemetric/geometry/spd.hpp"
 
+RIEMETRIC_CHOICE(MetricKind, "metric")
 RIEMETRIC_CHOICE(Manifold, "manifold")
 RIEMETRIC_CHOICE(PointMap, "map")
 

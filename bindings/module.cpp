@@ -12,5 +12,6 @@ NB_MODULE(_riemetric, module) {
   bind_descriptors(module);
   bind_learning(module);
   bind_set_learning(module);
+  bind_comparison_methods(module);
   bind_evaluation(module);
 }

@@ -1,12 +1,12 @@
 #include <nanobind/stl/pair.h>
 
 #include "binding.hpp"
+#include "inputs.hpp"
 #include "riemetric/descriptors/covariances.hpp"
 #include "riemetric/geometry/grassmann.hpp"
 #include "riemetric/geometry/tangent_space.hpp"
 #include "riemetric/learning/mdm.hpp"
 
-RIEMETRIC_CHOICE(MetricKind, "metric")
 RIEMETRIC_CHOICE(GrassmannMetric, "metric")
 RIEMETRIC_CHOICE(CovarianceEstimator, "estimator")
 

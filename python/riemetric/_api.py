@@ -12,8 +12,10 @@ from riemetric.evaluation import (
     evaluate_verification,
 )
 from riemetric.io.images import read_image
-from riemetric.learning.discriminants import CDL, GDA
+from riemetric.learning.discriminants import CDL, GDA, GGDA
+from riemetric.learning.frame_methods import AHISD, CHISD, MDA, MMD
 from riemetric.learning.gmml import GMML
+from riemetric.learning.iterative import LEML, PML, SPDML
 from riemetric.learning.reidentifier import Reidentifier
 from riemetric.learning.rmml import RMML
 from riemetric.learning.set_classifier import SetClassifier
@@ -22,13 +24,21 @@ from riemetric.learning.xqda import XQDA
 from riemetric.manifold_batch import ManifoldBatch
 
 __all__ = [
+    "AHISD",
     "CDL",
+    "CHISD",
     "GDA",
+    "GGDA",
     "GMML",
     "GOG",
+    "LEML",
     "LOMO",
+    "MDA",
     "MDM",
+    "MMD",
+    "PML",
     "RMML",
+    "SPDML",
     "XQDA",
     "ZOZ",
     "CNNFeatures",

@@ -68,6 +68,8 @@ SET_DESCRIPTORS = {
     "gaussian": Recipe("GaussianEmbedding"),
     "gaussian-released": Recipe("GaussianEmbedding", preset="released"),
     "covariance": Recipe("GaussianEmbedding", preset="covariance"),
+    "covariance-unmapped": Recipe("GaussianEmbedding", preset="covariance", map="none"),
+    "gaussian-leml": Recipe("GaussianEmbedding", preset="leml"),
     "subspace": Recipe("Subspaces"),
 }
 
@@ -83,6 +85,17 @@ SET_METHODS = {
     "cdl": SetMethod(Recipe("CDL"), "covariance"),
     "cdl-pls": SetMethod(Recipe("CDL", method="pls"), "covariance"),
     "gda": SetMethod(Recipe("GDA"), "subspace"),
+    "ggda": SetMethod(Recipe("GGDA"), "subspace"),
+    "leml": SetMethod(Recipe("LEML"), "gaussian-leml"),
+    "pml": SetMethod(Recipe("PML"), "subspace"),
+    "spdml-airm": SetMethod(Recipe("SPDML"), "covariance-unmapped"),
+    "spdml-stein": SetMethod(Recipe("SPDML", metric="stein"), "covariance-unmapped"),
+    "ahisd": SetMethod(Recipe("AHISD")),
+    "ahisd-kernel": SetMethod(Recipe("AHISD", kernel="rbf")),
+    "chisd": SetMethod(Recipe("CHISD")),
+    "chisd-kernel": SetMethod(Recipe("CHISD", kernel="rbf")),
+    "mmd": SetMethod(Recipe("MMD")),
+    "mda": SetMethod(Recipe("MDA")),
 }
 
 _Choice = TypeVar("_Choice")

@@ -32,6 +32,13 @@ Index common_feature_count(FrameSets sets, Index least_frames) {
   return sets[0].features;
 }
 
+void require_same_features(FrameSets queries, FrameSets gallery) {
+  if (common_feature_count(queries, 1) != common_feature_count(gallery, 1)) {
+    fail("the sets have ", queries[0].features, " features on one side and ", gallery[0].features,
+         " on the other; use one frame size");
+  }
+}
+
 Matrix finite_frames(FrameSets sets, Index i) {
   Matrix frames = sets[i].matrix();
   require_finite_rows(frames, "set " + std::to_string(i) + ", frame");

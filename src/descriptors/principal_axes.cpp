@@ -31,4 +31,20 @@ std::vector<Eigensystem> principal_axes(const std::vector<Matrix>& frames, Index
   return systems;
 }
 
+Index count_for_energy(const Vector& variances, double energy) {
+  const double wanted = std::min(energy, 1 - 1e-14) * variances.sum();
+  Index count = 0;
+  for (double kept = 0; kept < wanted && count < variances.size(); ++count)
+    kept += variances[count];
+  return count;
+}
+
+MeanAndAxes mean_and_axes(Matrix frames, double energy) {
+  Vector mean = center_rows(frames);
+  const Eigensystem system = principal_axes({frames}, frames.rows())[0];
+  const Index kept = count_for_energy(system.values, energy);
+  return {std::move(mean),
+          kept == 0 ? Matrix(0, frames.cols()) : Matrix(system.vectors.topRows(kept))};
+}
+
 }  // namespace riemetric

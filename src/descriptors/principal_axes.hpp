@@ -14,4 +14,15 @@ inline constexpr Index kSetsPerTask = 8;
 /// columns it solves the smaller problem X Xᵀ.
 std::vector<Eigensystem> principal_axes(const std::vector<Matrix>& frames, Index most);
 
+/// How many of the descending variances it takes to keep that share of their sum.
+Index count_for_energy(const Vector& variances, double energy);
+
+struct MeanAndAxes {
+  Vector mean;
+  Matrix axes;
+};
+
+/// The fewest principal axes about the mean that keep `energy` of the variance.
+MeanAndAxes mean_and_axes(Matrix frames, double energy);
+
 }  // namespace riemetric

@@ -12,19 +12,6 @@ namespace {
 
 double pairs_among(std::size_t count) { return 0.5 * count * (count - 1.0); }
 
-CountedPairSums sum_pairs(const ManifoldBatch& points, Labels labels, const Indices& items) {
-  const std::vector<Indices> classes = group_by(labels, items);
-  CountedPairSums sums;
-  sums.points = items.size();
-  for (const Indices& members : classes) sums.similar_pairs += pairs_among(members.size());
-  sums.dissimilar_pairs = pairs_among(items.size()) - sums.similar_pairs;
-  sums.similar = parallel_sum(std::ssize(classes), points.space.order, [&](Index c, Matrix& sum) {
-    if (classes[c].size() > 1) sum += pair_sum(points, classes[c]);
-  });
-  sums.dissimilar = pair_sum(points, items) - sums.similar;
-  return sums;
-}
-
 /// Fold f holds out the points whose position within their class is f, modulo the fold count.
 double cross_validated_t(const ManifoldBatch& points, Labels labels, const RmmlOptions& options) {
   const std::vector<Indices> classes = group_by(labels);
@@ -58,6 +45,19 @@ double cross_validated_t(const ManifoldBatch& points, Labels labels, const RmmlO
 }
 
 }  // namespace
+
+CountedPairSums sum_pairs(const ManifoldBatch& points, Labels labels, const Indices& items) {
+  const std::vector<Indices> classes = group_by(labels, items);
+  CountedPairSums sums;
+  sums.points = items.size();
+  for (const Indices& members : classes) sums.similar_pairs += pairs_among(members.size());
+  sums.dissimilar_pairs = pairs_among(items.size()) - sums.similar_pairs;
+  sums.similar = parallel_sum(std::ssize(classes), points.space.order, [&](Index c, Matrix& sum) {
+    if (classes[c].size() > 1) sum += pair_sum(points, classes[c]);
+  });
+  sums.dissimilar = pair_sum(points, items) - sums.similar;
+  return sums;
+}
 
 MetricPath rmml_path(CountedPairSums sums, const RmmlOptions& options) {
   if (sums.dissimilar_pairs == 0) {

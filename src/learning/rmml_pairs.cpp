@@ -23,12 +23,7 @@ class FoldSums {
            const RmmlOptions& options)
       : points_(points), pairs_(pairs), folds_(std::move(folds)), options_(options) {
     require_metric_order(points.space.order);
-    for (const Indices& fold : folds_) {
-      Indices kinds[2];
-      for (const Index k : fold) kinds[pairs.same[k]].push_back(k);
-      sums_.push_back(
-          {{sum_over(kinds[1]), sum_over(kinds[0])}, 1.0 * kinds[1].size(), 1.0 * kinds[0].size()});
-    }
+    for (const Indices& fold : folds_) sums_.push_back(sum_pairs(points, pairs, fold));
   }
 
   [[nodiscard]] Index count() const { return std::ssize(folds_); }
@@ -76,12 +71,6 @@ class FoldSums {
     return sums.similar_pairs > 0 && sums.dissimilar_pairs > 0;
   }
 
-  [[nodiscard]] Matrix sum_over(const Indices& listed) const {
-    return parallel_sum(std::ssize(listed), points_.space.order, [&](Index k, Matrix& sum) {
-      sum += pair_sum(points_, {pairs_.first[listed[k]], pairs_.second[listed[k]]});
-    });
-  }
-
   const ManifoldBatch& points_;
   PairList pairs_;
   std::vector<Indices> folds_;
@@ -104,6 +93,24 @@ void require_pairs(PairList pairs, Index points) {
     if (pairs.same[k] != 0 && pairs.same[k] != 1)
       fail("same[", k, "] is ", pairs.same[k], "; use 1 or 0");
   }
+}
+
+void require_both_kinds(PairList pairs, const char* method) {
+  if (std::ranges::count(pairs.same, 1) == 0)
+    fail(method, ": there is no same-class pair; give a class two sets");
+  if (std::ranges::count(pairs.same, 0) == 0)
+    fail(method, ": there is one class only; add another class");
+}
+
+CountedPairSums sum_pairs(const ManifoldBatch& points, PairList pairs, const Indices& listed) {
+  Indices kinds[2];
+  for (const Index k : listed) kinds[pairs.same[k]].push_back(k);
+  const auto sum_over = [&](const Indices& kind) {
+    return parallel_sum(std::ssize(kind), points.space.order, [&](Index k, Matrix& sum) {
+      sum += pair_sum(points, {pairs.first[kind[k]], pairs.second[kind[k]]});
+    });
+  };
+  return {{sum_over(kinds[1]), sum_over(kinds[0])}, 1.0 * kinds[1].size(), 1.0 * kinds[0].size()};
 }
 
 RmmlModel fit_rmml(const ManifoldBatch& points, PairList pairs, const RmmlOptions& options) {

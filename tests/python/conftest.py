@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import numpy as np
@@ -53,3 +54,11 @@ def eth80(shared):
     names = [f"{category}/{number}" for category in categories for number in range(1, 11)]
     frames = np.load(folder / "frames_20x20.npy").reshape(80, 41, 20, 20)
     return frames, np.repeat(categories, 10), read_splits(folder / "splits.csv", names)
+
+
+@pytest.fixture
+def interruptible():
+    """A job in the background starts with Ctrl-C ignored, and passes that on to its children."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

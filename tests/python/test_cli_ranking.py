@@ -91,8 +91,8 @@ def test_info_obeys_the_environment():
     assert "no instruction set 'mmx'" in command("info", RIEMETRIC_SIMD="mmx").communicate()[1]
 
 
-def test_ctrl_c_stops_a_long_run(views):
-    with command("evaluate", views, "--trials", 20_000) as process:
+def test_ctrl_c_stops_a_long_run(views, interruptible):
+    with command("evaluate", views, "--trials", 2000) as process:
         process.stderr.readline()
         time.sleep(1)
         process.send_signal(signal.SIGINT)

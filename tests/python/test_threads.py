@@ -24,7 +24,7 @@ def test_blas_gets_its_threads_back(rng):
     assert threadpool_info() == before
 
 
-def test_a_signal_from_another_thread_cancels_a_call():
+def test_a_signal_from_another_thread_cancels_a_call(interruptible):
     """The timer's thread runs only if the call has released the GIL."""
     rows = np.zeros((4000, 4921), np.float32)
     options = rm.GOG(color_spaces="nrng", image_size=(512, 192))._parts()

@@ -40,6 +40,9 @@ inline FrameSet as_frame_set(const Matrix& frames) {
 /// has another count or fewer than `least_frames` frames.
 Index common_feature_count(FrameSets sets, Index least_frames);
 
+/// Throws InputError unless both lists of sets have one feature count.
+void require_same_features(FrameSets queries, FrameSets gallery);
+
 /// sets[i].matrix(). Throws InputError naming the set if it holds NaN or infinity.
 Matrix finite_frames(FrameSets sets, Index i);
 

@@ -51,6 +51,9 @@ struct CountedPairSums : PairSums {
   double points = 0;  ///< Counted as the pairs (i, i) by PairWeighting::mean.
 };
 
+/// Over all pairs among `items`.
+CountedPairSums sum_pairs(const ManifoldBatch& points, Labels labels, const Indices& items);
+
 /// The metrics for every t. Throws InputError if either kind of pair is missing.
 MetricPath rmml_path(CountedPairSums sums, const RmmlOptions& options);
 

@@ -18,6 +18,12 @@ struct PairList {
 /// Throws InputError naming a pair with an index outside the points, or another `same` than 0 or 1.
 void require_pairs(PairList pairs, Index points);
 
+/// Throws InputError unless there are both similar and dissimilar pairs.
+void require_both_kinds(PairList pairs, const char* method);
+
+/// Over the pairs at the positions `listed`.
+CountedPairSums sum_pairs(const ManifoldBatch& points, PairList pairs, const Indices& listed);
+
 /// With t left open, it is chosen by the area under the ROC curve over five folds of the pairs.
 RmmlModel fit_rmml(const ManifoldBatch& points, PairList pairs, const RmmlOptions& options = {});
 

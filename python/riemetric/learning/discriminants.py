@@ -102,3 +102,28 @@ class GDA(KernelDiscriminant):
     def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel:
         options = core.DiscriminantOptions(method="gda", regularization=self.regularization)
         return core.fit_discriminant(kernel, labels, options)
+
+
+class GGDA(KernelDiscriminant):
+    """Graph-embedding discriminant analysis of subspaces (Harandi et al., 2011).
+
+    Parameters
+    ----------
+    n_neighbors : int
+        In the graphs within and between classes.
+    beta : float
+        The weight of the graph within classes.
+    kappa : float
+        The weight of the largest canonical correlation, added to the projection kernel.
+    """
+
+    def __init__(self, n_neighbors: int = 4, beta: float = 100.0, kappa: float = 0.0) -> None:
+        self.n_neighbors = n_neighbors
+        self.beta = beta
+        self.kappa = kappa
+
+    def _kernel(self, points: core.ManifoldBatch) -> Array:
+        return core.ggda_kernel(points, self.gallery_, self.kappa)
+
+    def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel:
+        return core.fit_ggda(kernel, labels, self.n_neighbors, self.beta)

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, as_flags, as_pairs, encode_labels
-from riemetric._base import GalleryClassifier, number_or_auto
+from riemetric._arrays import Array, encode_labels
+from riemetric._base import number_or_auto
 from riemetric._native import core
+from riemetric.learning.verification import Verifier
 from riemetric.manifold_batch import Points, as_points
 
 
-class RMML(GalleryClassifier):
+class RMML(Verifier):
     """Learns A in the squared distance tr(A (Tᵢ − Tⱼ)²), in closed form (Zhu et al., 2018).
 
     X is the output of ``GaussianEmbedding`` or ``Subspaces``, an array of SPD matrices (n, d, d),
@@ -38,6 +39,8 @@ class RMML(GalleryClassifier):
     threshold_ : float
         After ``fit_pairs``: the largest distance that is taken as "same".
     """
+
+    model_: core.RmmlModel | None
 
     def __init__(
         self,
@@ -72,10 +75,22 @@ class RMML(GalleryClassifier):
     def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
         return core.rmml_distances(self._solved(), queries, gallery)
 
-    def _start(self, model: core.RmmlModel | None) -> None:
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
-        self.model_ = model
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
+        self.model_ = core.fit_rmml(items, labels, self._options())
+
+    def _learn_pairs(
+        self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
+    ) -> None:
+        self.model_ = core.fit_rmml_pairs(items, first, second, same, self._options())
+
+    def _paired(self, items: core.ManifoldBatch, first: Array, second: Array) -> Array:
+        return core.paired_distances([self._solved()], items, first, second).ravel()
+
+    def _fold_distances(
+        self, items: core.ManifoldBatch, first: Array, second: Array, same: Array, folds: Array
+    ) -> Array:
+        models = core.fit_rmml_without_each_fold(items, first, second, same, folds, self._options())
+        return core.paired_distances(models, items, first, second)
 
     @property
     def metric_(self) -> Array:
@@ -84,12 +99,6 @@ class RMML(GalleryClassifier):
     @property
     def t_(self) -> float:
         return self._solved().t
-
-    def fit(self, X: Points, y: ArrayLike) -> Self:
-        points = self._prepare(X)
-        self._start(core.fit_rmml(points, encode_labels(y, "y")[1], self._options()))
-        self.gallery_, self.labels_ = points, self._encode(y)
-        return self
 
     def partial_fit(self, X: Points, y: ArrayLike, classes: object = None) -> Self:
         """Adds items, of known or new classes. The result equals one ``fit`` on all of them."""
@@ -115,7 +124,8 @@ class RMML(GalleryClassifier):
             model = core.fit_rmml(gallery, labels, self._options())
         elif 1 < len(classes) < len(y):
             model = core.solve_rmml(statistics, self._options())
-        self._start(model)
+        self._forget()
+        self.model_ = model
         self.statistics_: core.RmmlStatistics = statistics
         self.classes_, self.labels_, self.gallery_ = classes, labels, gallery
         return self
@@ -134,36 +144,3 @@ class RMML(GalleryClassifier):
         """tr(A Tᵢ Tⱼ), the inner product behind the learned distance."""
         rows = self._prepare(X)
         return core.embedded_kernel(rows, rows if Y is None else self._prepare(Y), self.metric_)
-
-    def fit_pairs(self, X: Points, pairs: ArrayLike, same: ArrayLike) -> Self:
-        """Learns the metric and a threshold from pairs (m, 2) of indices into X, without labels."""
-        points, sides, flags = self._prepare(X), as_pairs(pairs), as_flags(same)
-        model = core.fit_rmml_pairs(points, *sides, flags, self._options())
-        self._start(model)
-        self.threshold_ = core.best_threshold(
-            core.paired_distances([model], points, *sides)[0], flags
-        )
-        return self
-
-    def paired_distance(self, X: Points, pairs: ArrayLike) -> Array:
-        """The squared distance of each pair of indices into X."""
-        (distances,) = core.paired_distances([self._solved()], self._prepare(X), *as_pairs(pairs))
-        return np.asarray(distances)
-
-    def predict_pairs(self, X: Points, pairs: ArrayLike) -> Array:
-        """Whether each pair shows one identity. It needs ``fit_pairs``."""
-        check_is_fitted(self, "threshold_", msg="RMML has no threshold; call fit_pairs first")
-        return self.paired_distance(X, pairs) <= self.threshold_
-
-    def fold_distances(
-        self, X: Points, pairs: ArrayLike, same: ArrayLike, folds: ArrayLike
-    ) -> Array:
-        """Every pair's distance under the metric learned without each fold: (folds, pairs).
-
-        Pass the result to ``evaluate_verification``. The estimator itself is not fitted.
-        """
-        points, sides = self._prepare(X), as_pairs(pairs)
-        models = core.fit_rmml_without_each_fold(
-            points, *sides, as_flags(same), encode_labels(folds, "folds")[1], self._options()
-        )
-        return core.paired_distances(models, points, *sides)

@@ -68,7 +68,8 @@ def compare_methods(
         steps = pipeline_steps(method, sets)
         try:
             if len(steps) == 1 or _shortening(sets):
-                learner, (items, seconds) = make_pipeline(*steps), (objects(sets), 0.0)
+                learner = make_pipeline(*steps) if steps[1:] else steps[0]
+                items, seconds = objects(sets), 0.0
             else:
                 learner, (items, seconds) = steps[-1], described(method.descriptor)
             return score(learner, items, progress(name, trials)) | {"descriptor_seconds": seconds}
@@ -117,9 +118,7 @@ def pair_scorer(pairs: Pairs) -> Scorer:
     def score(learner: Any, items: Any, advance: Advance) -> Result:
         start = time.perf_counter()
         if not hasattr(learner, "fold_distances"):
-            raise ValueError(
-                "pairs give no class labels; use rmml-spd or rmml-gm, on frames of up to 1024 features"
-            )
+            raise ValueError("it needs class labels, or frames of up to 1024 features, to verify")
         distances = learner.fold_distances(items, pairs.items, pairs.same, pairs.folds)
         scores = evaluate_verification(distances, pairs.same, pairs.folds)
         advance(1)

@@ -1,0 +1,36 @@
+// Manifold discriminant analysis (Wang and Chen, CVPR 2009).
+//
+// Each set is cut into patches. A linear map draws together the frames of each patch, and moves
+// apart those of near patches from different classes. The distance between sets is that of their
+// nearest patch means, after the map.
+#pragma once
+
+#include "riemetric/core/record.hpp"
+#include "riemetric/descriptors/frame_set.hpp"
+
+namespace riemetric {
+
+struct MdaOptions {
+  Index patches = 3;
+  Index neighbors = 5;
+  Index dimension = 10;  ///< Lowered to the number of features.
+
+  RIEMETRIC_FIELDS(patches, neighbors, dimension)
+};
+
+struct MdaModel {
+  Index patches = 0;
+  Matrix projection;  ///< (dimension, features)
+
+  RIEMETRIC_FIELDS(patches, projection)
+};
+
+MdaModel fit_mda(FrameSets sets, Labels labels, const MdaOptions& options = {});
+
+/// The mapped patch means: (sets, patches, dimension). A set with fewer frames repeats its last.
+MatrixBatch transform(const MdaModel& model, FrameSets sets);
+
+/// The distance, not squared, between the nearest rows of each pair of matrices.
+Matrix nearest_row_distances(BatchView queries, BatchView gallery);
+
+}  // namespace riemetric

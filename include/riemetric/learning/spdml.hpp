@@ -1,0 +1,51 @@
+// Dimensionality reduction on the SPD manifold (Harandi, Salzmann and Hartley, ECCV 2014).
+//
+// It finds orthonormal rows W that minimise Σ Gᵢⱼ δ²(W Sᵢ Wᵀ, W Sⱼ Wᵀ), where G is +1 for near
+// neighbours of the same class and −1 for near neighbours of other classes.
+#pragma once
+
+#include "riemetric/geometry/spd.hpp"
+#include "riemetric/learning/conjugate_gradient.hpp"
+#include "riemetric/learning/rmml_pairs.hpp"
+
+namespace riemetric {
+
+struct SpdmlOptions {
+  MetricKind metric = MetricKind::riemann;  ///< δ: riemann (AIRM) or logdet (Stein).
+  Index dimension = 20;                     ///< Lowered to the order of the matrices.
+  Index within_neighbors = 0;               ///< 0 means the whole class.
+  Index between_neighbors = 2;
+  Index max_steps = 50;
+
+  RIEMETRIC_FIELDS(metric, dimension, within_neighbors, between_neighbors, max_steps)
+};
+
+struct SpdmlModel {
+  MetricKind metric = MetricKind::riemann;
+  Matrix projection;  ///< W: (dimension, order)
+  Convergence convergence;
+
+  RIEMETRIC_FIELDS(metric, projection, convergence)
+};
+
+/// The points are SPD matrices with the map "none".
+SpdmlModel fit_spdml(const ManifoldBatch& points, Labels labels, const SpdmlOptions& options = {});
+
+/// The listed pairs are the graph.
+SpdmlModel fit_spdml(const ManifoldBatch& points, PairList pairs, const SpdmlOptions& options = {});
+
+/// Each W S Wᵀ.
+MatrixBatch transform(const SpdmlModel& model, const ManifoldBatch& points);
+
+/// δ² between the reduced matrices.
+Matrix pairwise_distance(const SpdmlModel& model, const ManifoldBatch& queries,
+                         const ManifoldBatch& gallery);
+
+/// The objective and its Euclidean gradient. The result refers to `points` and `graph`.
+Evaluation spdml_objective(const ManifoldBatch& points, PairList graph, MetricKind metric,
+                           const Matrix& w);
+
+/// δ² between all unreduced matrices. Low-rank pairs are compared within their joint span.
+Matrix unreduced_distances(const ManifoldBatch& points, MetricKind metric);
+
+}  // namespace riemetric

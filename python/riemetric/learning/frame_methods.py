@@ -1,0 +1,151 @@
+"""Methods that compare the frames of sets directly. Their distances are not squared."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+
+from riemetric._arrays import Array
+from riemetric._base import GalleryClassifier
+from riemetric._native import core
+from riemetric.descriptors.sets import Sets, as_sets
+from riemetric.learning.verification import Verifier
+
+
+class _UntrainedDistance(Verifier):
+    """Fitting keeps the sets and measures their spread, without labels."""
+
+    def _prepare(self, X: Sets) -> list[Array]:
+        return [frames.copy() for frames in as_sets(X)]
+
+    def _learn(self, items: list[Array], labels: Array) -> None:
+        self.mean_squared_distance_ = core.mean_squared_frame_distance(items)
+
+    def _learn_pairs(self, items: list[Array], first: Array, second: Array, same: Array) -> None:
+        paired = np.intersect1d(np.r_[first, second], np.arange(len(items)))
+        self._learn([items[index] for index in paired], same)
+
+    def _fold_distances(
+        self, items: list[Array], first: Array, second: Array, same: Array, folds: Array
+    ) -> Array:
+        # Only a kernel's width depends on the training pairs.
+        if getattr(self, "kernel", "linear") != "linear":
+            return super()._fold_distances(items, first, second, same, folds)
+        return np.tile(self._paired(items, first, second), (folds.max() + 1, 1))
+
+
+class _HullDistance(_UntrainedDistance):
+    kernel: str
+    variance: float | None
+
+    def _between_hulls(self, queries: list[Array], gallery: list[Array], **fields: object) -> Array:
+        if self.kernel not in ("linear", "rbf"):
+            raise ValueError(f"kernel must be 'linear' or 'rbf', not {self.kernel!r}")
+        variance = (self.variance or self.mean_squared_distance_) if self.kernel == "rbf" else 0
+        options = core.HullOptions(kernel_variance=variance, **fields)
+        distances, unconverged = core.hull_distances(queries, gallery, options)
+        if unconverged:
+            message = f"{unconverged} hull distances did not converge; lower the penalty"
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+        return distances
+
+
+class AHISD(_HullDistance):
+    """The distance between the affine hulls of sets (Cevikalp and Triggs, 2010).
+
+    Parameters
+    ----------
+    kernel : "linear" or "rbf"
+    variance : float or None
+        σ² of the RBF kernel; by default the mean squared distance between training frames.
+    energy : float
+        The share of each set's variance that its hull keeps.
+    """
+
+    def __init__(
+        self, kernel: str = "linear", variance: float | None = None, energy: float = 0.98
+    ) -> None:
+        self.kernel = kernel
+        self.variance = variance
+        self.energy = energy
+
+    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
+        return self._between_hulls(queries, gallery, energy=self.energy)
+
+
+class CHISD(_HullDistance):
+    """The distance between the convex hulls of sets (Cevikalp and Triggs, 2010).
+
+    Parameters
+    ----------
+    kernel, variance : as in ``AHISD``
+    penalty : float
+        Of the SVM that separates two sets. Where it binds, the hulls are shrunk.
+    """
+
+    def __init__(
+        self, kernel: str = "linear", variance: float | None = None, penalty: float = 100.0
+    ) -> None:
+        self.kernel = kernel
+        self.variance = variance
+        self.penalty = penalty
+
+    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
+        return self._between_hulls(queries, gallery, convex=True, penalty=self.penalty)
+
+
+class MMD(_UntrainedDistance):
+    """Manifold-manifold distance: between the nearest linear patches (Wang et al., 2008, 2012).
+
+    Parameters
+    ----------
+    nonlinearity : float from 1
+        The largest mean ratio of graph distances to straight ones within a patch.
+    energy : float
+        The share of each patch's variance that its subspace keeps.
+    year : 2012 or 2008
+        Which paper's distance between patches to use.
+    """
+
+    def __init__(self, nonlinearity: float = 1.4, energy: float = 0.9, year: int = 2012) -> None:
+        self.nonlinearity = nonlinearity
+        self.energy = energy
+        self.year = year
+
+    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
+        return core.mmd_distances(queries, gallery, core.MmdOptions(**self.get_params()))
+
+
+class MDA(GalleryClassifier):
+    """Manifold discriminant analysis (Wang and Chen, 2009). It needs class labels.
+
+    Parameters
+    ----------
+    n_patches : int
+        For each set.
+    n_neighbors : int
+        The patches of other classes that each patch is moved away from.
+    n_components : int
+    """
+
+    def __init__(self, n_patches: int = 3, n_neighbors: int = 5, n_components: int = 10) -> None:
+        self.n_patches = n_patches
+        self.n_neighbors = n_neighbors
+        self.n_components = n_components
+
+    def fit(self, X: Sets, y: ArrayLike) -> Self:
+        sets, self.labels_ = as_sets(X), self._encode(y)
+        options = core.MdaOptions(
+            patches=self.n_patches, neighbors=self.n_neighbors, dimension=self.n_components
+        )
+        self.model_ = core.fit_mda(sets, self.labels_, options)
+        self.gallery_ = self._prepare(sets)
+        return self
+
+    def _prepare(self, X: Sets) -> Array:
+        return core.mda_points(self.model_, as_sets(X))
+
+    def _distances(self, queries: Array, gallery: Array) -> Array:
+        return core.nearest_row_distances(queries, gallery)

@@ -1,0 +1,166 @@
+"""The iterative metric learners that RMML is compared with. Their distances are squared."""
+
+from riemetric._arrays import Array
+from riemetric._native import core
+from riemetric.learning.verification import Verifier
+from riemetric.manifold_batch import Points, as_points
+
+
+class _IterativeLearner(Verifier):
+    model_: core.LemlModel | core.PmlModel | core.SpdmlModel
+
+    def _prepare(self, X: Points) -> core.ManifoldBatch:
+        return as_points(X)
+
+    @property
+    def convergence_(self) -> core.Convergence:
+        """``history``, ``iterations``, and ``converged``, which is False at ``max_iter``."""
+        return self.model_.convergence
+
+    @property
+    def n_iter_(self) -> int:
+        return self.model_.convergence.iterations
+
+
+class LEML(_IterativeLearner):
+    """Log-Euclidean metric learning (Huang et al., 2015), for ``GaussianEmbedding("leml")``.
+
+    Parameters
+    ----------
+    eta : float
+        The weight of the pairs' bounds against staying near the identity.
+    zeta : float
+        The bounds lie this many standard deviations from the mean distance.
+    max_iter : int
+        Sweeps over the pairs. The history is each one's relative change of the multipliers.
+    max_pairs : int
+        Beyond this many pairs of one kind, a seeded sample of about that size is used.
+    """
+
+    model_: core.LemlModel
+
+    def __init__(
+        self, eta: float = 1.0, zeta: float = 0.1, max_iter: int = 3, max_pairs: int = 5000
+    ) -> None:
+        self.eta = eta
+        self.zeta = zeta
+        self.max_iter = max_iter
+        self.max_pairs = max_pairs
+
+    def _options(self) -> core.LemlOptions:
+        return core.LemlOptions(
+            eta=self.eta, zeta=self.zeta, max_sweeps=self.max_iter, max_pairs=self.max_pairs
+        )
+
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
+        self.model_ = core.fit_leml(items, labels, self._options())
+
+    def _learn_pairs(
+        self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
+    ) -> None:
+        self.model_ = core.fit_leml_pairs(items, first, second, same, self._options())
+
+    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
+        return core.rmml_distances(self.model_.learned, queries, gallery)
+
+    @property
+    def metric_(self) -> Array:
+        return self.model_.learned.metric
+
+
+class PML(_IterativeLearner):
+    """Projection metric learning (Huang et al., 2015), for ``Subspaces``.
+
+    Parameters
+    ----------
+    n_components : int or None
+        The dimension that the subspaces are mapped to; half of the features by default.
+    alpha : float
+        The weight of the dissimilar pairs.
+    max_iter : int
+        Rounds of five bounded steps. The history is the objective at the start of each.
+    """
+
+    model_: core.PmlModel
+
+    def __init__(
+        self, n_components: int | None = None, alpha: float = 0.2, max_iter: int = 10
+    ) -> None:
+        self.n_components = n_components
+        self.alpha = alpha
+        self.max_iter = max_iter
+
+    def _options(self) -> core.PmlOptions:
+        return core.PmlOptions(
+            dimension=self.n_components or 0, alpha=self.alpha, rounds=self.max_iter
+        )
+
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
+        self.model_ = core.fit_pml(items, labels, self._options())
+
+    def _learn_pairs(
+        self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
+    ) -> None:
+        self.model_ = core.fit_pml_pairs(items, first, second, same, self._options())
+
+    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
+        return core.pml_distances(self.model_, queries, gallery)
+
+
+class SPDML(_IterativeLearner):
+    """Reduces the order of SPD matrices (Harandi et al., 2014).
+
+    X is SPD matrices, such as from ``GaussianEmbedding("covariance", map="none")``.
+
+    Parameters
+    ----------
+    metric : "airm" or "stein"
+    n_components : int
+        The order of the reduced matrices.
+    n_within, n_between : int or None, int
+        Each item's neighbours in its own class (None for all) and in other classes.
+    max_iter : int
+        Steps of conjugate gradient. The history is the objective.
+    """
+
+    model_: core.SpdmlModel
+
+    def __init__(
+        self,
+        metric: str = "airm",
+        n_components: int = 20,
+        n_within: int | None = None,
+        n_between: int = 2,
+        max_iter: int = 50,
+    ) -> None:
+        self.metric = metric
+        self.n_components = n_components
+        self.n_within = n_within
+        self.n_between = n_between
+        self.max_iter = max_iter
+
+    def _prepare(self, X: Points) -> core.ManifoldBatch:
+        return as_points(X, "none")
+
+    def _options(self) -> core.SpdmlOptions:
+        kinds = {"airm": "riemann", "stein": "logdet"}
+        if str(self.metric).lower() not in kinds:
+            raise ValueError(f"SPDML: metric must be 'airm' or 'stein', not {self.metric!r}")
+        return core.SpdmlOptions(
+            metric=kinds[self.metric.lower()],
+            dimension=self.n_components,
+            within_neighbors=self.n_within or 0,
+            between_neighbors=self.n_between,
+            max_steps=self.max_iter,
+        )
+
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
+        self.model_ = core.fit_spdml(items, labels, self._options())
+
+    def _learn_pairs(
+        self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
+    ) -> None:
+        self.model_ = core.fit_spdml_pairs(items, first, second, same, self._options())
+
+    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
+        return core.spdml_distances(self.model_, queries, gallery)
