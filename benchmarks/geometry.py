@@ -53,7 +53,13 @@ def headline():
         target = 15 if order <= 32 else 6 if order <= 64 else 3 if order <= 128 else 1.3
         X = wishart(int(np.clip(500_000 / order**2, 8, 2000)) // 8 * 8, order)
         for name, call in HEADLINE.items():
-            both(f"{name}, d = {order}, n = {len(X)}", call, X, target, 3 if order < 200 else 1)
+            both(
+                f"{name}, d = {order}, n = {len(X)}",
+                call,
+                X,
+                target,
+                5 if order <= 32 else 2 if order < 200 else 1,
+            )
 
 
 def other_calls():

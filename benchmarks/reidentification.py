@@ -1,8 +1,10 @@
 """Image descriptors and XQDA beside the NumPy baseline, on VIPeR."""
 
-from harness import SHARED, check, compare, main, run_command
+from harness import SHARED, check, compare, main, run_command, run_process
 
 # isort: split
+import json
+
 import hgd_numpy as baseline
 import numpy as np
 import riemetric as rm
@@ -28,6 +30,59 @@ def gog():
                 items=count,
                 peer_items=3,
             )
+
+
+def zoz_and_lomo():
+    images = load("cam_b", 100)
+    sizes = {"items": 100, "peer_items": 3}
+    compare(
+        "ZOZ",
+        lambda: rm.ZOZ().describe(images),
+        lambda: [
+            baseline.describe(i, s, baseline.ZOZ20) for i in images[:3] for s in baseline.SPACES
+        ],
+        20,
+        **sizes,
+    )
+    compare(
+        "LOMO",
+        lambda: rm.LOMO().describe(images),
+        lambda: [baseline.lomo(i) for i in images[:3]],
+        5,
+        **sizes,
+    )
+
+
+def intrinsic():
+    """One split: fit on 632 descriptors, and apply to those and to 632 more."""
+    raw = rm.GOG().describe(load("cam_a", 632) + load("cam_b", 632))
+
+    def ours():
+        gog = rm.GOG()
+        gog.fit_normalize(raw[::2].copy())
+        gog.normalize(raw[1::2].copy())
+
+    def theirs():
+        for block in np.hsplit(raw, [7567, 2 * 7567, 3 * 7567]):
+            matrices = baseline.matrices_from_descriptors(block, baseline.GOG20)
+            baseline.l2(
+                baseline.intrinsic_vectors(matrices, slice(0, None, 2), baseline.GOG20, tol=1e-3)
+            )
+
+    compare("I-L2", ours, theirs, at_least=10, rounds=1)
+    for count, spaces, limit in ((1264, "rgb lab hsv nrng", 1), (13_000, "rgb", 1.5)):
+        script = (
+            "import numpy as np, riemetric as rm\n"
+            f"gog = rm.GOG(color_spaces={spaces.split()})\n"
+            "rows = gog.describe(np.random.default_rng(0).integers(0, 256, (50, 128, 48, 3), np.uint8))\n"
+            f"gog.fit_normalize(rows[np.arange({count}) % 50])"
+        )
+        check(
+            f"I-L2, {count} images, {spaces}, with their table",
+            run_process("-c", script)[1],
+            " GB",
+            at_most=limit,
+        )
 
 
 def xqda():
@@ -62,5 +117,26 @@ def command():
     check("demo", run_command("demo")[0], " s", at_most=30)
 
 
+def rank1(*options):
+    elapsed, memory, printed = run_command(
+        "evaluate", VIPER, "--splits", VIPER / "splits.csv", "--json", *options
+    )
+    (result,) = json.loads(printed)["results"]
+    ranks = " / ".join(f"{result[f'rank{k}']:.2f}" for k in (1, 5, 10, 20))
+    return (
+        f"{result['descriptor']}, {result['method']}: {ranks}, {elapsed:.0f} s, {memory:.1f} GB",
+        result["rank1"],
+    )
+
+
+def defaults():
+    check(*rank1(), "%", at_least=54)
+    check(*rank1("--descriptor", "lomo", "--method", "xqda-svd"), "%", at_least=38)
+
+
+def with_network():
+    check(*rank1("--descriptor", "default+cnn"), "%")
+
+
 if __name__ == "__main__":
-    main(gog, xqda, command)
+    main(gog, zoz_and_lomo, intrinsic, xqda, command, defaults, with_network)

@@ -30,17 +30,18 @@ class SetMethod:
     descriptor: str = "frames"
 
 
-_HANDCRAFTED = Recipe(
+_WITHOUT_NETWORK = Recipe(
     "Fusion",
     descriptors=(
         Recipe("GOG", mirror=True),
+        Recipe("GOG", mirror=True, retinex=True),
         Recipe("LOMO", normalization="extrinsic", mirror=True),
     ),
-    weights=(0.75, 0.25),
+    weights=(3, 3, 2),
 )
 
 IMAGE_DESCRIPTORS = {
-    "default": _HANDCRAFTED,
+    "default": _WITHOUT_NETWORK,
     "gog": Recipe("GOG"),
     "gog-2016": Recipe("GOG", preset="2016", normalization="extrinsic"),
     "zoz": Recipe("ZOZ"),
@@ -48,7 +49,7 @@ IMAGE_DESCRIPTORS = {
     "cnn": Recipe("CNNFeatures"),
     "default+cnn": Recipe(
         "Fusion",
-        descriptors=(_HANDCRAFTED, Recipe("CNNFeatures", mirror=True)),
+        descriptors=(_WITHOUT_NETWORK, Recipe("CNNFeatures", layer=3)),
         weights=(0.75, 0.25),
     ),
 }

@@ -20,7 +20,7 @@ struct PmlOptions {
 
 struct PmlModel {
   Matrix projection;  ///< W: (dimension, features)
-  /// Its history is the objective at the start of each round, which does not depend on W's scale.
+  /// Its history is the objective at the start and after each round that lowered it.
   Convergence convergence;
 
   RIEMETRIC_FIELDS(projection, convergence)

@@ -25,15 +25,16 @@ def _rank(data: Dataset, arguments: Namespace, progress: Progress) -> list[Resul
     )
     methods = recipes.choose(arguments.method or "xqda-cosine", recipes.RANKING_METHODS, "method")
     trials = ranking.make_trials(data, arguments.splits, arguments.trials, arguments.seed)
-    scoring = ranking.Scoring(arguments.average_precision)
     results = []
     for name, recipe in descriptors.items():
         descriptor = recipe.build()
         learners = {
             k: m.build(regularization=descriptor.xqda_regularization) for k, m in methods.items()
         }
-        outcomes = ranking.evaluate_methods(data, trials, descriptor, learners, scoring, progress)
-        for method, found in outcomes.items():
+        scores = ranking.evaluate_methods(
+            data, trials, descriptor, learners, arguments.average_precision, progress
+        )
+        for method, found in scores.items():
             results.append({"descriptor": name, "method": method, **ranking.summarize(found)})
     return results
 
@@ -98,9 +99,8 @@ def run(arguments: Namespace) -> None:
             table_file.write(format_table(table).encode())
 
     if arguments.json:
-        shown = [{k: v for k, v in result.items() if k != "predictions"} for result in results]
         task = "verification" if arguments.pairs else data.task
-        terminal.print_json({"task": task, "results": shown})
+        terminal.print_json({"task": task, "results": results})
         return
     terminal.print_table(table)
     if results[0].get("unmatched_queries"):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, as_real
+from riemetric._arrays import Array
 from riemetric._base import Estimator
 from riemetric._native import core
 from riemetric.descriptors.image_descriptor import ImageDescriptor
@@ -25,7 +25,7 @@ class Reidentifier(TransformerMixin, Estimator):
     Parameters
     ----------
     descriptor : an image descriptor, or None
-        None fuses GOG and LOMO, each averaged with its mirror image.
+        None fuses GOG, GOG after Retinex and LOMO, each averaged with its mirror image.
     xqda : XQDA or None
         None is the cosine distance, with the regularization that suits the descriptor.
 
@@ -38,39 +38,24 @@ class Reidentifier(TransformerMixin, Estimator):
         self.descriptor = descriptor
         self.xqda = xqda
 
-    def _new_descriptor(self) -> ImageDescriptor:
-        descriptor: ImageDescriptor = clone(self.descriptor or IMAGE_DESCRIPTORS["default"].build())
-        return descriptor
-
     def fit(self, X: Iterable[Any], y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
         """X holds uint8 arrays, Pillow images or paths; y the identities. Cameras are optional."""
-        return self.fit_descriptors(self._new_descriptor().describe(X, np.float32), y, cameras)
-
-    def fit_descriptors(self, rows: Array, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
-        """The same from the descriptor's ``describe``, whose rows it overwrites."""
-        descriptor = self._new_descriptor()
+        descriptor: ImageDescriptor = clone(self.descriptor or IMAGE_DESCRIPTORS["default"].build())
         suited = RANKING_METHODS["xqda-cosine"].build(regularization=descriptor.xqda_regularization)
-        self.xqda_: XQDA = clone(self.xqda or suited).fit(
-            descriptor.fit_normalize(rows), y, cameras
-        )
+        features = descriptor.fit_normalize(descriptor.describe(X, np.float32))
+        self.xqda_: XQDA = clone(self.xqda or suited).fit(features, y, cameras)
         self.descriptor_ = descriptor
         return self
 
-    def transform_descriptors(self, rows: ArrayLike) -> Array:
-        """``transform`` from the descriptor's ``describe``, whose rows it overwrites."""
-        check_is_fitted(self)
-        return core.transform(self.xqda_.model_, self.descriptor_.normalize(as_real(rows, "rows")))
-
     def transform(self, X: Iterable[Any]) -> Array:
-        """Short vectors, one per image, for ``vector_distance`` or a ``Gallery``."""
+        """Short vectors, one per image, for ``vector_distance``."""
         check_is_fitted(self)
         images = as_image_sources(X)
         vectors = np.empty((len(images), self.xqda_.n_components_))
         for first in range(0, len(images), _ROWS_IN_MEMORY):
             part = slice(first, first + _ROWS_IN_MEMORY)
-            vectors[part] = self.transform_descriptors(
-                self.descriptor_.describe(images[part], np.float32)
-            )
+            rows = self.descriptor_.normalize(self.descriptor_.describe(images[part], np.float32))
+            vectors[part] = core.transform(self.xqda_.model_, rows)
         return vectors
 
     def vector_distance(self, queries: Array, gallery: Array) -> Array:

@@ -84,7 +84,7 @@ def compare_methods(
 
 
 def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_each: int) -> Scorer:
-    classes, codes = np.unique(labels, return_inverse=True)
+    codes = np.unique(labels, return_inverse=True)[1]
 
     def run(learner: Any, items: Any, split: Split) -> tuple[Array, float, float]:
         part = split.train
@@ -108,7 +108,6 @@ def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_eac
             "trials": len(splits),
             "train_seconds": float(np.mean(train_seconds)),
             "query_seconds": float(np.mean(query_seconds)),
-            "predictions": [classes[p] for p in predictions],
         }
 
     return score

@@ -66,30 +66,11 @@ def make_trials(data: Dataset, table: Path | None, count: int, seed: int) -> lis
     return [_trial(data, np.select(pair, ["train", "test"], "unused")) for pair in masks]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """One method in one trial, with each query's nearest gallery images for reports."""
-
-    scores: RankingScores
-    trial: Trial
-    nearest: Array
-
-
-@dataclass(frozen=True)
-class Scoring:
-    average_precision: str = "plain"
-    rerank: bool = False
-
-
-def _score(
-    data: Dataset, trial: Trial, learner: XQDA, sides: list[Array], scoring: Scoring
-) -> Outcome:
-    distances = core.signed_distances(sides[0], sides[1], learner.model_.signs)
+def _score(data: Dataset, trial: Trial, distances: Array, average_precision: str) -> RankingScores:
     labels = [data.labels[trial.queries], data.labels[trial.gallery]]
     if data.cameras is not None:
         labels += [data.cameras[trial.queries], data.cameras[trial.gallery]]
-    scores = evaluate_ranking(distances, *labels, average_precision=scoring.average_precision)
-    return Outcome(scores, trial, np.empty(0))
+    return evaluate_ranking(distances, *labels, average_precision=average_precision)
 
 
 def evaluate_methods(
@@ -97,10 +78,10 @@ def evaluate_methods(
     trials: Sequence[Trial],
     descriptor: ImageDescriptor,
     methods: Mapping[str, XQDA],
-    scoring: Scoring,
+    average_precision: str,
     progress: Progress,
-) -> dict[str, list[Outcome]]:
-    """Each method's outcome in each trial.
+) -> dict[str, list[RankingScores]]:
+    """Each method's scores in each trial.
 
     Several trials share one table of descriptors. A single trial holds only its training rows.
     """
@@ -116,7 +97,7 @@ def evaluate_methods(
             return table[np.searchsorted(used, images)]
         return describe_files(descriptor, data.sources[images], advance, np.float32)
 
-    def run(trial: Trial) -> dict[str, Outcome]:
+    def run(trial: Trial) -> dict[str, RankingScores]:
         fitted = clone(descriptor)
         features = fitted.fit_normalize(rows(trial.train))
         cameras = None if data.cameras is None else data.cameras[trial.train]
@@ -134,16 +115,23 @@ def evaluate_methods(
             ]
             for name, pieces in zip(learners, zip(*vectors, strict=True), strict=True):
                 sides[name].append(np.concatenate(pieces))
-        return {name: _score(data, trial, learners[name], sides[name], scoring) for name in methods}
+        return {
+            name: _score(
+                data,
+                trial,
+                core.signed_distances(queries, gallery, learners[name].model_.signs),
+                average_precision,
+            )
+            for name, (queries, gallery) in sides.items()
+        }
 
     size = 8 * len(trials[0].train) * descriptor.n_features
-    outcomes = run_trials(run, trials, size, progress("Training and ranking", len(trials)))
-    return {name: [trial[name] for trial in outcomes] for name in methods}
+    scores = run_trials(run, trials, size, progress("Training and ranking", len(trials)))
+    return {name: [trial[name] for trial in scores] for name in methods}
 
 
-def summarize(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def summarize(trials: Sequence[RankingScores]) -> dict[str, Any]:
     """Means over trials, in percent."""
-    trials = [outcome.scores for outcome in outcomes]
     percent = {f"rank{k}": [100 * scores.rank(k) for scores in trials] for k in RANKS}
     percent["map"] = [100 * scores.map for scores in trials]
     percent["minp"] = [100 * scores.minp for scores in trials]
