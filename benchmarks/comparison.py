@@ -7,6 +7,7 @@ import contextlib
 import io
 import json
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ EXPECTED = {
 def baseline_seconds(function, line):
     """The CPU seconds for one trial, from the line that the baseline prints for our settings."""
     printed = io.StringIO()
-    with contextlib.redirect_stdout(printed):
+    with contextlib.redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
         function()
     return float(next(text for text in printed.getvalue().splitlines() if line in text).split()[-1])
 
@@ -33,6 +34,7 @@ def baseline_seconds(function, line):
 def speed():
     train, test = baseline.SP[0]
     del baseline.SP[1:]
+    baseline.report = lambda name, trial: print(name, seconds(lambda: trial(train, test)))
     # Two of the baselines divide their time by ten trials, however many they run.
     for name, function, line, trials in (
         ("leml", baseline.leml, "LEML scale", 10),

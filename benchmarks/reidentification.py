@@ -74,7 +74,8 @@ def intrinsic():
         script = (
             "import numpy as np, riemetric as rm\n"
             f"gog = rm.GOG(color_spaces={spaces.split()})\n"
-            "rows = gog.describe(np.random.default_rng(0).integers(0, 256, (50, 128, 48, 3), np.uint8))\n"
+            "images = np.random.default_rng(0).integers(0, 256, (50, 128, 48, 3), np.uint8)\n"
+            "rows = gog.describe(images)\n"
             f"gog.fit_normalize(rows[np.arange({count}) % 50])"
         )
         check(

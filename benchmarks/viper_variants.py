@@ -49,7 +49,7 @@ def table():
             descriptor = kind(
                 preset, normalization=normalization, power_normalization=power, **spaces
             )
-            name = f"{kind.__name__}-{preset} {normalization}{' PN' * power} {solver}{' RGB' * bool(spaces)}"
+            name = f"{kind.__name__}-{preset} {normalization}{' PN' * power} {solver} {spaces}"
             reproduce(name, descriptor, rank, solver=solver)
     reproduce("GOG and ZOZ joined", rm.Fusion([rm.GOG(**EXTRINSIC), rm.ZOZ(**EXTRINSIC)]), 50.32)
     for kind, rank in ((rm.GOG, 40.63), (rm.ZOZ, 41.52)):

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(g++ cmake ninja-build libeigen3-dev nlohmann-json3-dev libopenblas-dev libgtest-dev
+packages=(g++ cmake ninja-build libeigen3-dev libopenblas-dev libgtest-dev
   libbenchmark-dev)
 if command -v apt-get >/dev/null && ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
@@ -26,5 +26,5 @@ cmake --build build/examples
 build/examples/rank_images
 
 python3 -m venv .venv
-.venv/bin/pip install --quiet '.[test]'
+.venv/bin/pip install --quiet ".[${RIEMETRIC_EXTRAS:-test}]"
 .venv/bin/pytest "$@"

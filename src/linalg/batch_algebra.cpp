@@ -40,7 +40,9 @@ MatrixBatch outer_products(BatchView w) {
   MatrixBatch result(w.count, w.rows, w.rows);
   for_each_group(w.count, w.rows, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
-      multiply_lower(w[i], w[i].transpose(), result[i]);
+      // BLAS's symmetric update does half of the work, but costs more to start.
+      w.rows < 16 ? multiply_lower(w[i], w[i].transpose(), result[i])
+                  : add_gram(w[i], result[i], 1, 0);
       mirror_lower(result[i]);
     }
   });
@@ -49,6 +51,10 @@ MatrixBatch outer_products(BatchView w) {
 
 MatrixBatch interpolate(BatchView a, BatchView b, double alpha) {
   MatrixBatch result(broadcast_count(a, b), a.rows, a.cols);
+  if (a.count == b.count) {
+    result.flat = (1 - alpha) * a.flat() + alpha * b.flat();
+    return result;
+  }
   for (Index i = 0; i < result.count(); ++i) {
     result[i] = (1 - alpha) * broadcast_item(a, i) + alpha * broadcast_item(b, i);
   }

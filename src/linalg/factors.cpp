@@ -82,12 +82,17 @@ double* Factors::entry(Index item, Index row, Index column) const {
          (RIEMETRIC_PADDED_ROW(row) + column) * lanes_;
 }
 
-Matrix Factors::factor(Index i) const {
-  Matrix l = Matrix::Zero(order_, order_);
-  for (Index row = 0; row < order_; ++row) {
+void Factors::copy_factor(Index i, double* target) const {
+  for (Index row = 0; row < order_; ++row, target += order_) {
     const double* source = entry(i, row, 0);
-    for (Index column = 0; column <= row; ++column) l(row, column) = source[column * lanes_];
+    for (Index column = 0; column <= row; ++column) target[column] = source[column * lanes_];
+    std::fill(target + row + 1, target + order_, 0.0);
   }
+}
+
+Matrix Factors::factor(Index i) const {
+  Matrix l(order_, order_);
+  copy_factor(i, l.data());
   return l;
 }
 
@@ -96,7 +101,7 @@ Matrix Factors::inverse_factor(Index i) const { return invert_lower(factor(i)); 
 MatrixBatch Factors::factors() const {
   MatrixBatch result(count_, order_, order_);
   for_each_group(count_, order_, [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) result[i] = factor(i);
+    for (Index i = begin; i < end; ++i) copy_factor(i, result[i].data());
   });
   return result;
 }

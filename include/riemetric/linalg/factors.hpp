@@ -60,6 +60,7 @@ class Factors {
   class Whitening;
 
   Factors(Index count, Index order);
+  void copy_factor(Index i, double* target) const;
   void fill(BatchView part, Index first, std::string_view what);
   [[nodiscard]] double* entry(Index item, Index row, Index column) const;
   [[nodiscard]] MatrixBatch invert(bool whole) const;

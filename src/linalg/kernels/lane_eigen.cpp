@@ -88,7 +88,7 @@ Mask LaneEigen::decompose(Vec* a, bool with_vectors) const {
     for (int lane = 0; lane < kLanes; ++lane) {
       int& l = converged[lane];
       if (l < n && sweep > 30 * n) usable[lane] = 0;
-      for (; l < n && (usable[lane] == 0 || __builtin_fabs(e[l][lane]) <= 0x1p-54 * norm[lane]);
+      for (; l < n && (usable[lane] == 0 || __builtin_fabs(e[l][lane]) <= 0x1p-52 * norm[lane]);
            ++l) {
         values_[l][lane] = d[l][lane] + total_shift[lane];
         e[l][lane] = 0;
