@@ -83,10 +83,11 @@ Vector paired_values(BatchView a, BatchView b, MetricKind kind) {
 }
 
 /// Squared distances or divergences from x[i] to the matrices of y, from `first` on.
-void fill_row(MetricKind kind, const Side& x, Index i, const Side& y, Index first, Matrix& result) {
+void fill_row(MetricKind kind, const Side& x, const MatrixBatch& whiteners, Index i, const Side& y,
+              Index first, Matrix& result) {
   const Index count = y.matrices.count;
   if (kind == riemann) {
-    result.row(i) = y.factors.measure(Measure::log_norm, x.factors.inverse_factor(i), first);
+    result.row(i) = y.factors.measure(Measure::log_norm, whiteners[i], first);
     return;
   }
   const Matrix one = kind == logdet ? Matrix(x.matrices[i]) : x.factors.factor(i);
@@ -114,11 +115,13 @@ Matrix all_values(MetricKind kind, const Side& x, const Side& y) {
   if (x.matrices.count > y.matrices.count && y.matrices.count < 64)
     return all_values(kind, y, x).transpose();
   const bool within = &x == &y;
+  const MatrixBatch whiteners = kind == riemann ? x.factors.inverse_factors() : MatrixBatch();
   Matrix values = allocate(x.matrices.count, y.matrices.count);
   const Index grain = values.rows() < 8 ? 8 : grain_for((n + 20) * n * n * values.cols());
   parallel_for(values.rows(), grain, [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
-      if (!within || i + 1 < values.cols()) fill_row(kind, x, i, y, within ? i + 1 : 0, values);
+      if (!within || i + 1 < values.cols())
+        fill_row(kind, x, whiteners, i, y, within ? i + 1 : 0, values);
     }
   });
   if (within) values.triangularView<Eigen::StrictlyLower>() = values.transpose();

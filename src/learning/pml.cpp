@@ -55,26 +55,19 @@ PmlModel fit(const ManifoldBatch& subspaces, const PmlOptions& options,
                  {}};
   Matrix& w = model.projection;
   Convergence& report = model.convergence;
-  for (Matrix before = w;; ++report.iterations) {
+  for (; !report.converged && report.iterations < options.rounds; ++report.iterations) {
     const CountedPairSums sums = sums_of(normalized_for(subspaces, w));
     if (sums.similar_pairs == 0 || sums.dissimilar_pairs == 0)
       fail("PML needs a same-class pair and more than one class");
     const Matrix m =
         sums.similar / sums.similar_pairs - options.alpha / sums.dissimilar_pairs * sums.dissimilar;
-    // The steps hold M fixed, so they can raise the true objective. Such a round is undone.
-    const double value = pml_objective(m, w).value;
-    report.converged = report.iterations > 0 && !(value < report.history[report.iterations - 1]);
-    if (report.converged) {
-      w = std::move(before);
-      --report.iterations;
-      break;
-    }
-    report.record(value);
-    if (report.iterations == options.rounds) break;
-    before = w;
-    conjugate_gradient([&](const Matrix& at) { return pml_objective(m, at); }, w,
-                       {.max_steps = 5, .longest_step = 0.02 * w.norm()});
+    const Convergence steps =
+        conjugate_gradient([&](const Matrix& at) { return pml_objective(m, at); }, w,
+                           {.max_steps = 5, .longest_step = 0.02 * w.norm()});
     w *= std::sqrt(dimension) / w.norm();
+    report.record(steps.history[0]);
+    report.record(steps.history[steps.history.size() - 1]);
+    report.converged = steps.iterations == 0;
   }
   return model;
 }

@@ -8,6 +8,7 @@
 #include "linalg/kernels/factor_kernels.hpp"
 #include "linalg/tridiagonal_route.hpp"
 #include "riemetric/core/error.hpp"
+#include "riemetric/core/parallel.hpp"
 #include "riemetric/linalg/batch_algebra.hpp"
 #include "riemetric/linalg/decompositions.hpp"
 #include "riemetric/linalg/factors.hpp"
@@ -69,6 +70,12 @@ class Factors::Whitening {
     const Index order_of_sum = weights == nullptr ? 0 : n;
     job_.off_diagonal = off_diagonal;
     first -= first % factors_.lanes_;
+    // A row of small distances is too short to be worth sharing out.
+    if (weights == nullptr && factors_.count_ - first <= grain_for((n + 20.0) * n * n)) {
+      Matrix none;
+      if (first < factors_.count_) run_range(first, factors_.count_, values, nullptr, none);
+      return none;
+    }
     std::mutex mutex;
     std::map<Index, std::pair<Index, Matrix>> waiting;  // begin → (end, sum)
     Matrix total = Matrix::Zero(order_of_sum, order_of_sum);

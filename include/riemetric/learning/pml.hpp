@@ -20,7 +20,8 @@ struct PmlOptions {
 
 struct PmlModel {
   Matrix projection;  ///< W: (dimension, features)
-  /// Its history is the objective at the start and after each round that lowered it.
+  /// Its history is the objective before and after the steps of each round. It falls within a
+  /// round, but the new M of the next can raise it.
   Convergence convergence;
 
   RIEMETRIC_FIELDS(projection, convergence)

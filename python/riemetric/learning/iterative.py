@@ -78,7 +78,7 @@ class PML(_IterativeLearner):
     alpha : float
         The weight of the dissimilar pairs.
     max_iter : int
-        Rounds of five bounded steps. They end early if the objective stops falling.
+        Rounds of five bounded steps. The history is the objective before and after each.
     """
 
     model_: core.PmlModel
