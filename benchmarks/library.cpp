@@ -5,7 +5,10 @@
 #include <random>
 #include <vector>
 
+#include "riemetric/descriptors/gaussian_embedding.hpp"
 #include "riemetric/descriptors/hierarchical_gaussian.hpp"
+#include "riemetric/geometry/spd.hpp"
+#include "riemetric/learning/rmml.hpp"
 #include "riemetric/learning/xqda.hpp"
 #include "riemetric/linalg/matrix_functions.hpp"
 #include "riemetric/linalg/products.hpp"
@@ -53,6 +56,27 @@ void xqda(benchmark::State& state) {
             [&] { return fit_xqda(features, labels(count, 2, count), labels(count, 1, 2)); });
 }
 
+void riemann_mean(benchmark::State& state) {
+  const MatrixBatch batch = wishart(256, state.range(0));
+  time_each(state, batch.count(), [&] { return mean(batch); });
+}
+
+void riemann_distances(benchmark::State& state) {
+  const MatrixBatch batch = wishart(64, state.range(0));
+  time_each(state, 64 * 63 / 2, [&] { return pairwise_distance(batch); });
+}
+
+void rmml(benchmark::State& state) {
+  const Index count = state.range(0);
+  std::vector<Matrix> frames(count);
+  std::vector<FrameSet> sets;
+  for (Matrix& set : frames) sets.push_back(as_frame_set(set = Matrix::Random(41, 400)));
+  time_each(state, 1, [&] { return fit_rmml(embed_gaussians(sets), labels(count, 1, 8)); });
+}
+
+BENCHMARK(riemann_mean)->Arg(3)->Arg(22)->Arg(59)->UseRealTime();
+BENCHMARK(riemann_distances)->Arg(3)->Arg(22)->Arg(59)->UseRealTime();
+BENCHMARK(rmml)->Arg(40)->Arg(400)->UseRealTime();
 BENCHMARK(logarithms)->Arg(3)->Arg(9)->Arg(22)->Arg(59)->Arg(128)->UseRealTime();
 BENCHMARK(gog)->Arg(1)->Arg(100)->UseRealTime();
 BENCHMARK(xqda)->Args({60, 500})->Args({632, 27622})->UseRealTime();

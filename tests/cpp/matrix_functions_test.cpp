@@ -58,6 +58,37 @@ TEST_P(MatrixFunctions, LaneLogAgreesWithAnEigensolverAtEveryOrder) {
   }
 }
 
+TEST_P(MatrixFunctions, ExponentialsAndPowersAgreeWithAnEigensolver) {
+  for (const auto& [count, order] :
+       {std::pair(11, 1), std::pair(11, 6), std::pair(9, 19), std::pair(1, 83), std::pair(3, 83)}) {
+    const MatrixBatch batch = random_spd(count, order, 8, 5);
+    const MatrixBatch exponentials = expm(batch);
+    const MatrixBatch powers = powm(batch, -0.3);
+    for (Index i = 0; i < count; ++i) {
+      EXPECT_LT(difference(exponentials[i],
+                           reference_function(batch[i], [](double x) { return std::exp(x); })),
+                2e-10);
+      EXPECT_LT(difference(powers[i], reference_function(
+                                          batch[i], [](double x) { return std::pow(x, -0.3); })),
+                1e-13);
+    }
+  }
+}
+
+TEST_P(MatrixFunctions, EigenvectorsHaveSmallResiduals) {
+  std::vector<Matrix> matrices{Matrix::Identity(7, 7), Matrix::Ones(7, 7), Matrix::Zero(7, 7)};
+  for (unsigned seed = 0; seed < 9; ++seed)
+    matrices.push_back(random_spd(1, 7 - seed / 8, 1e3, seed)[0]);
+  const std::vector<Eigensystem> systems = symmetric_eigen(matrices);
+  for (std::size_t i = 0; i < matrices.size(); ++i) {
+    const auto& [values, vectors] = systems[i];
+    EXPECT_LT(difference(vectors.lazyProduct(matrices[i]), values.asDiagonal() * vectors), 1e-11);
+    EXPECT_LT(difference(vectors.lazyProduct(vectors.transpose()),
+                         Matrix::Identity(values.size(), values.size())),
+              1e-14);
+  }
+}
+
 TEST_P(MatrixFunctions, LogTurnsScaleIntoAShift) {
   const Matrix a = random_spd(1, 6, 100, 2)[0];
   for (const double scale : {1e-200, 1e-30, 1e30, 1e200}) {

@@ -4,6 +4,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/scratch.hpp"
 #include "riemetric/core/error.hpp"
 #include "support.hpp"
 
@@ -50,6 +51,14 @@ TEST_F(Parallel, AnInterruptStopsNestedLoopsOnAllThreads) {
   };
   EXPECT_THROW(parallel_for(8, [&](Index) { parallel_for(1000, step); }), std::range_error);
   EXPECT_LT(done, 1000);
+}
+
+TEST(Scratch, IsAlignedForTheWidestVector) {
+  for (std::size_t bytes = 0; bytes < (std::size_t{1} << 22U); bytes += 8 + bytes / 8) {
+    const Scratch blocks[] = {Scratch(bytes), Scratch(bytes), Scratch(bytes)};
+    for (const Scratch& block : blocks)
+      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(block.data()) % 64, 0) << bytes;
+  }
 }
 
 }  // namespace

@@ -35,6 +35,37 @@ void map_batch(const SymmetricBatchJob& job, const Function& function) {
   }
 }
 
+class LaneExp {
+ public:
+  explicit LaneExp(int order)
+      : n_(order), work_(Tridiagonal::kVectors * order), spare_(triangle(order)) {}
+
+  Mask operator()(Vec* a, Vec* result) const {
+    const Tridiagonal t(work_, n_);
+    tridiagonalize(a, n_, t);
+    const Mask done = tridiagonal_exp(t, n_, result, spare_).done;
+    transform_back(result, a, n_, t);
+    return done;
+  }
+
+ private:
+  int n_;
+  Buffer work_;
+  Buffer spare_;
+};
+
+/// Aᵖ = exp(p log A). Past an order of about 80, this costs less than accumulating eigenvectors.
+void power_through_logarithm(const SymmetricBatchJob& job, double exponent) {
+  const LaneLog log(job.order, kFullLogTables);
+  const LaneExp exp(job.order);
+  map_batch(job, [&](Vec* a, Vec* result) {
+    Mask done = is_ungraded(a, job.order);
+    done &= log(a, result);
+    for (std::ptrdiff_t k = 0; k < triangle(job.order); ++k) a[k] = exponent * result[k];
+    return done & exp(a, result);
+  });
+}
+
 /// When the lanes all hold one matrix, they share out its poles: log T is the sum of F's lanes.
 Mask log_across_lanes(const Tridiagonal& t, int n, Vec* f, Vec* work) {
   LanePoles poles;
@@ -76,15 +107,7 @@ void symmetry_kernel(const SymmetricBatchJob& job) {
 
 template <InstructionSet>
 void exp_kernel(const SymmetricBatchJob& job) {
-  const Buffer work(Tridiagonal::kVectors * job.order);
-  const Buffer spare(triangle(job.order));
-  const Tridiagonal t(work, job.order);
-  map_batch(job, [&](Vec* a, Vec* result) {
-    tridiagonalize(a, job.order, t);
-    const Mask done = tridiagonal_exp(t, job.order, result, spare).done;
-    transform_back(result, a, job.order, t);
-    return done;
-  });
+  map_batch(job, LaneExp(job.order));
 }
 
 template <InstructionSet>
@@ -110,6 +133,8 @@ int tridiagonal_kernel(const TridiagonalJob& job) {
 
 template <InstructionSet>
 void spectral_kernel(const SymmetricBatchJob& job, SpectralMap map) {
+  if (map.kind == SpectralMap::Kind::power && job.order > 80)
+    return power_through_logarithm(job, map.exponent);
   const LaneEigen eigen(job.order);
   map_batch(job, [&](Vec* a, Vec* result) {
     const Mask ungraded = is_ungraded(a, job.order);
