@@ -26,7 +26,7 @@ def write_camera_views(folder: Path, identities: int = 120, seed: int = 0) -> No
         (folder / camera).mkdir(parents=True)
         for identity, place in enumerate(chosen):
             photo, left, top = places[place]
-            x, y = generator.integers(-_JITTER, _JITTER + 1, 2) + np.array([left, top])
+            x, y = (generator.integers(-_JITTER, _JITTER + 1, 2) + np.array([left, top])).tolist()
             view = photo.crop((x, y, x + _WIDTH, y + _HEIGHT)).filter(
                 ImageFilter.GaussianBlur(blur)
             )

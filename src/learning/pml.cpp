@@ -21,8 +21,9 @@ ManifoldBatch mapped(const ManifoldBatch& subspaces, const Matrix& w) {
           subspaces.offsets};
 }
 
-/// Y′Y′ᵀ = Y (YᵀWᵀW Y)⁻¹ Yᵀ for the basis Y′ of each subspace that W makes orthonormal.
-ManifoldBatch normalized_for(const ManifoldBatch& subspaces, const Matrix& w) {
+/// Y′Y′ᵀ = Y (YᵀWᵀW Y)⁻¹ Yᵀ for the basis Y′ of each subspace that W makes orthonormal. Nothing
+/// if W nearly flattens one of them.
+std::optional<ManifoldBatch> normalized_for(const ManifoldBatch& subspaces, const Matrix& w) {
   const ManifoldBatch images = mapped(subspaces, w);
   std::vector<Matrix> grams(subspaces.count());
   for (Index i = 0; i < images.count(); ++i) grams[i] = gram(images.vectors_of(i));
@@ -30,8 +31,7 @@ ManifoldBatch normalized_for(const ManifoldBatch& subspaces, const Matrix& w) {
   ManifoldBatch points = subspaces;
   for (Index i = 0; i < points.count(); ++i) {
     const auto& [values, vectors] = systems[i];
-    if (!(values[0] > 1e-12 * values.maxCoeff()))
-      fail("PML: set ", i, " loses rank in the projection; raise n_components");
+    if (!(values[0] > 1e-8 * values.maxCoeff())) return std::nullopt;
     multiply(vectors, subspaces.vectors_of(i),
              points.vectors.middleRows(points.offsets[i], points.rank(i)));
     points.weights.segment(points.offsets[i], points.rank(i)) = values.cwiseInverse();
@@ -55,16 +55,23 @@ PmlModel fit(const ManifoldBatch& subspaces, const PmlOptions& options,
                  {}};
   Matrix& w = model.projection;
   Convergence& report = model.convergence;
+  std::optional<ManifoldBatch> points = normalized_for(subspaces, w);
+  if (!points) fail("PML: a set loses rank in the projection; raise n_components");
   for (; !report.converged && report.iterations < options.rounds; ++report.iterations) {
-    const CountedPairSums sums = sums_of(normalized_for(subspaces, w));
+    const CountedPairSums sums = sums_of(*points);
     if (sums.similar_pairs == 0 || sums.dissimilar_pairs == 0)
       fail("PML needs a same-class pair and more than one class");
     const Matrix m =
         sums.similar / sums.similar_pairs - options.alpha / sums.dissimilar_pairs * sums.dissimilar;
+    Matrix next = w;
     const Convergence steps =
-        conjugate_gradient([&](const Matrix& at) { return pml_objective(m, at); }, w,
+        conjugate_gradient([&](const Matrix& at) { return pml_objective(m, at); }, next,
                            {.max_steps = 5, .longest_step = 0.02 * w.norm()});
-    w *= std::sqrt(dimension) / w.norm();
+    next *= std::sqrt(dimension) / next.norm();
+    // The objective rewards W for collapsing, which it does within ten rounds on few features.
+    points = normalized_for(subspaces, next);
+    if (!points) break;
+    w = std::move(next);
     report.record(steps.history[0]);
     report.record(steps.history[steps.history.size() - 1]);
     report.converged = steps.iterations == 0;

@@ -96,9 +96,12 @@ def test_pml_lowers_its_objective_and_measures_mapped_subspaces(rng):
     assert_allclose(pml.pairwise_distance(batch), distances, atol=1e-10)
     assert (np.diff(pml.convergence_.history.reshape(10, 2)) < 0).all()
     pairs, same = reference.all_pairs(labels)
-    start = rm.PML(max_iter=0).fit(batch, labels).paired_distance(batch, pairs)
-    objective = 2 * (start[same].mean() - 0.2 * start[~same].mean())
-    assert pml.convergence_.history[0] == pytest.approx(objective)
+    W, Y = rm.PML(max_iter=0).fit(batch, labels).model_.projection, np.asarray(batch)
+    T = Y @ np.linalg.inv((W @ Y).mT @ W @ Y) @ Y.mT
+    terms = ((W.T @ W @ (T[pairs[:, 0]] - T[pairs[:, 1]])) ** 2).sum((1, 2))
+    assert pml.convergence_.history[0] == pytest.approx(
+        terms[same].mean() - 0.2 * terms[~same].mean()
+    )
 
 
 @pytest.mark.parametrize(("name", "metric"), [("airm", "riemann"), ("stein", "logdet")])

@@ -3,6 +3,7 @@
 // It learns a map W to fewer dimensions, and measures k − ‖QᵢᵀQⱼ‖² between orthonormal bases Q of
 // the mapped subspaces. Each round fixes M = (mean of similar Δ²) − α (mean of dissimilar Δ²) and
 // takes a few bounded steps down tr(WᵀW M WᵀW), which has no useful minimum for a fixed M.
+// It stops, unconverged, before a round that would flatten a subspace.
 #pragma once
 
 #include "riemetric/learning/conjugate_gradient.hpp"
