@@ -25,10 +25,16 @@ if(RIEMETRIC_PYTHON)
                   OUTPUT_VARIABLE cmeel_prefix OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
   list(PREPEND CMAKE_PREFIX_PATH "${cmeel_prefix}")
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c
+                          "import nlohmann_json; print(nlohmann_json.__path__[0])"
+                  OUTPUT_VARIABLE json_package OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  list(PREPEND CMAKE_PREFIX_PATH "${json_package}")
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
   set(BUILD_SHARED_LIBS OFF)
 endif()
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp)
@@ -41,6 +47,7 @@ target_compile_options(riemetric PRIVATE -fno-math-errno -ffp-contract=off)
 target_include_directories(riemetric
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
   PRIVATE src)
+target_include_directories(riemetric SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
 target_link_libraries(riemetric PUBLIC Eigen3::Eigen PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS RIEMETRIC_VERSION="${version}")

@@ -37,11 +37,11 @@ def check(name, value, unit="", at_least=None, at_most=None):
         _missed.append(name)
 
 
-def compare(name, ours, peer, at_least=None, items=1, peer_items=None, rounds=5):
-    """The best of alternating rounds on one thread each, in milliseconds per item."""
+def compare(name, ours, peer, at_least=None, items=1, peer_items=None, rounds=5, threads=1):
+    """The best of alternating rounds on one thread each by default, in milliseconds per item."""
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1):
+    with threadpool_limits(threads):
         times = [(seconds(ours), seconds(peer)) for _ in range(rounds)]
     our_time = 1e3 * min(pair[0] for pair in times) / items
     peer_time = 1e3 * min(pair[1] for pair in times) / (peer_items or items)

@@ -22,7 +22,7 @@ EXTRINSIC = {"normalization": "extrinsic"}
 
 def cmc(descriptor, solver="svd"):
     learner = rm.XQDA(solver, descriptor.xqda_regularization)
-    trials = evaluate_methods(DATA, TRIALS, descriptor, {solver: learner}, "plain", silent)[solver]
+    (trials,) = evaluate_methods(DATA, TRIALS, [rm.Reidentifier(descriptor, learner)], silent)
     return 100 * np.mean([scores.cmc for scores in trials], axis=0)
 
 

@@ -19,7 +19,10 @@ void bind_descriptors(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_set_learning(nb::module_& module);
 void bind_comparison_methods(nb::module_& module);
+void bind_reidentifier(nb::module_& module);
+void bind_retrieval(nb::module_& module);
 void bind_evaluation(nb::module_& module);
+void bind_storage(nb::module_& module);
 
 /// Releases the GIL for a computation, and lets Ctrl-C cancel it.
 class Computing {

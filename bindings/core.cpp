@@ -8,6 +8,7 @@ namespace riemetric::bindings {
 
 void bind_core(nb::module_& module) {
   module.attr("version") = version();
+  module.def("require_memory", &require_memory, "bytes"_a, "job"_a);
   module.def("thread_count", &thread_count);
   module.def("set_thread_count", &set_thread_count, "count"_a);
   module.def("instruction_set", [] { return name_of(instruction_set()); });

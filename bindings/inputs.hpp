@@ -1,4 +1,4 @@
-// Lists of arrays as images and as sets of frames.
+// Lists of arrays as images and as sets of frames, and lists of file names.
 #pragma once
 
 #include "casters.hpp"
@@ -43,4 +43,34 @@ auto views_of(const std::vector<Input>& arrays) {
   return views;
 }
 
+/// Names in the file system's encoding, which need not be UTF-8.
+struct ByteStrings {
+  std::vector<std::string> items;
+};
+
 }  // namespace riemetric::bindings
+
+template <>
+struct nanobind::detail::type_caster<riemetric::bindings::ByteStrings> {
+  NB_TYPE_CASTER(rb::ByteStrings, const_name("list[str]"))
+
+  bool from_python(handle object, std::uint32_t, cleanup_list*) noexcept {
+    if (!isinstance<list>(object)) return false;
+    for (const handle name : borrow<list>(object)) {
+      const auto encoded = steal<bytes>(PyUnicode_EncodeFSDefault(name.ptr()));
+      if (!encoded.is_valid()) {
+        PyErr_Clear();
+        return false;
+      }
+      value.items.emplace_back(encoded.c_str(), encoded.size());
+    }
+    return true;
+  }
+
+  static handle from_cpp(const rb::ByteStrings& names, rv_policy, cleanup_list*) {
+    list texts;
+    for (const std::string& name : names.items)
+      texts.append(steal(PyUnicode_DecodeFSDefaultAndSize(name.data(), std::ssize(name))));
+    return texts.release();
+  }
+};

@@ -19,6 +19,7 @@ static void bind_vector_model(nb::module_& module, const char* name) {
 
 void bind_learning(nb::module_& module) {
   define(module, "class_probabilities", &class_probabilities, "distances"_a, "labels"_a, "k"_a);
+  define(module, "nearest", [](const Vector& distances, Index k) { return nearest(distances, k); });
   define(module, "vote", &vote, "distances"_a, "labels"_a, "k"_a = 1);
 
   bind_record<XqdaOptions>(module, "XqdaOptions");

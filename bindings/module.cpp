@@ -13,5 +13,8 @@ NB_MODULE(_riemetric, module) {
   bind_learning(module);
   bind_set_learning(module);
   bind_comparison_methods(module);
+  bind_reidentifier(module);
+  bind_retrieval(module);
   bind_evaluation(module);
+  bind_storage(module);
 }

@@ -22,6 +22,8 @@ from riemetric.learning.set_classifier import SetClassifier
 from riemetric.learning.spd_classifiers import MDM, KNearestNeighbor
 from riemetric.learning.xqda import XQDA
 from riemetric.manifold_batch import ManifoldBatch
+from riemetric.retrieval import Gallery, Matches, rerank
+from riemetric.storage import load, save
 
 __all__ = [
     "AHISD",
@@ -46,10 +48,12 @@ __all__ = [
     "FramePCA",
     "Frames",
     "Fusion",
+    "Gallery",
     "GaussianEmbedding",
     "KNearestNeighbor",
     "LocalFeatures",
     "ManifoldBatch",
+    "Matches",
     "RankingScores",
     "Reidentifier",
     "SetClassifier",
@@ -58,5 +62,8 @@ __all__ = [
     "VerificationScores",
     "evaluate_ranking",
     "evaluate_verification",
+    "load",
     "read_image",
+    "rerank",
+    "save",
 ]

@@ -84,8 +84,16 @@ class GalleryClassifier(Classifier, ABC):
 class EmbeddingClassifier(TransformerMixin, Classifier, ABC):
     """A classifier whose distance is Euclidean between the coordinates from ``transform``."""
 
+    model_: Any
+
     @abstractmethod
     def transform(self, X: Any) -> Array: ...
+
+    def _vectors(self, X: Any) -> Array:
+        return self.transform(X)
+
+    def _signs(self) -> Array:
+        return np.ones(len(getattr(self.model_, "discriminant", self.model_).offset))
 
     def pairwise_distance(self, X: Any, Y: Any = None) -> Array:
         """Squared distances from each item of X to each item of Y, or of X."""

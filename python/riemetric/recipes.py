@@ -115,8 +115,11 @@ def choose(names: str, choices: Mapping[str, _Choice], what: str) -> dict[str, _
     return {name: choices[name] for name in chosen}
 
 
-def choose_one(name: str, choices: Mapping[str, _Choice], what: str) -> _Choice:
-    chosen = choose(name, choices, what)
+def only(chosen: Mapping[str, _Choice], what: str) -> _Choice:
     if len(chosen) != 1:
         raise ValueError(f"this takes one {what}, not {len(chosen)}; name one")
     return next(iter(chosen.values()))
+
+
+def choose_one(name: str, choices: Mapping[str, _Choice], what: str) -> _Choice:
+    return only(choose(name, choices, what), what)

@@ -21,7 +21,11 @@ Indices blocks_of(const ImagePart& part) {
         "the intrinsic normalisation needs logarithms of 'gauss' or 'zero-mean' embeddings; use "
         "normalization='extrinsic'");
   }
-  if (part.kind == PartKind::external) return {part.external_length};
+  if (part.kind == PartKind::external) {
+    if (part.external_length < 1 || part.external_length > Index{1} << 31U)
+      fail("an external part cannot have the length ", part.external_length);
+    return {part.external_length};
+  }
   return part.kind == PartKind::lomo ? lomo_block_lengths(options.height, options.width)
                                      : block_lengths(options);
 }
@@ -113,28 +117,39 @@ void describe(Images images, ImageParts parts, const FeatureSpan& descriptors) {
   });
 }
 
-Matrix describe(Images images, ImageParts parts) {
+void require_no_external(ImageParts parts) {
   if (std::ranges::count(parts, PartKind::external, &ImagePart::kind) > 0) {
     fail("this descriptor includes a network's features, which only the Python package computes");
   }
+}
+
+Matrix describe(Images images, ImageParts parts) {
+  require_no_external(parts);
   Matrix descriptors = allocate(std::ssize(images), descriptor_length(parts));
   describe(images, parts, descriptors);
   return descriptors;
 }
 
-ImageModel fit_normalize(std::vector<ImagePart> parts, const FeatureSpan& descriptors) {
-  require_length(parts, descriptors.cols());
-  ImageModel model{std::move(parts), {}};
-  Index first = 0;
-  for (const ImagePart& part : model.parts) {
+std::vector<Normalizer> unfitted_blocks(ImageParts parts) {
+  std::vector<Normalizer> blocks;
+  for (const ImagePart& part : parts) {
     for (const Index length : blocks_of(part)) {
-      model.blocks.push_back({part.normalization, part.power_normalization, part.scale, length,
-                              part.hierarchy.strips});
-      fit_normalize(model.blocks.back(), descriptors.middle_cols(first, length));
-      first += length;
+      blocks.push_back({part.normalization, part.power_normalization, part.scale, length,
+                        part.hierarchy.strips});
     }
   }
-  return model;
+  return blocks;
+}
+
+ImageModel fit_normalize(std::vector<ImagePart> parts, const FeatureSpan& descriptors) {
+  require_length(parts, descriptors.cols());
+  std::vector<Normalizer> blocks = unfitted_blocks(parts);
+  Index first = 0;
+  for (Normalizer& block : blocks) {
+    fit_normalize(block, descriptors.middle_cols(first, block.length));
+    first += block.length;
+  }
+  return {std::move(parts), std::move(blocks)};
 }
 
 void normalize(const ImageModel& model, const FeatureSpan& descriptors) {

@@ -1,5 +1,6 @@
 #include "learning/cross_view_pairs.hpp"
 
+#include "riemetric/core/error.hpp"
 #include "riemetric/linalg/outer_sum.hpp"
 
 namespace riemetric {
@@ -9,6 +10,14 @@ Vector sum_of_rows(const FeatureView& x, const Indices& items) {
   Vector sum = Vector::Zero(x.cols());
   for (const Index item : items) sum += x.row(item);
   return sum;
+}
+
+std::vector<Indices> checked_groups(Index count, Labels identities, Labels cameras) {
+  require_label_count(identities, count, "XQDA: identities");
+  if (!cameras.empty()) require_label_count(cameras, count, "XQDA: cameras");
+  std::vector<Indices> groups = group_by(identities);
+  if (groups.size() < 2) fail("XQDA: there is only one identity (one class); add more");
+  return groups;
 }
 
 }  // namespace
@@ -44,6 +53,40 @@ Matrix CrossViewPairs::scatter(const FeatureView& x) const {
     }
   }
   return sum.finish();
+}
+
+Matrix CrossViewPairs::differences(const Matrix& x) const {
+  Matrix result = Matrix::Zero(x.rows(), x.cols());
+  for (const Cells& cells : groups_) {
+    double size = 0;
+    Vector sum = Vector::Zero(x.cols());
+    for (const Indices& cell : cells) {
+      size += cell.size();
+      sum += sum_of_rows(x, cell);
+    }
+    for (const Indices& cell : cells) {
+      const Vector partners = sum - sum_of_rows(x, cell);
+      for (const Index item : cell)
+        result.row(item) = (size - cell.size()) * x.row(item) - partners;
+    }
+  }
+  return result;
+}
+
+XqdaPairs::XqdaPairs(Index count, Labels identity_labels, Labels cameras)
+    : identities(identity_labels),
+      same(checked_groups(count, identities, cameras), cameras),
+      all({all_indices(count)}, cameras) {
+  if (same.count() == 0) {
+    fail(cameras.empty() ? "XQDA: no identity has two samples; add a second image of some"
+                         : "XQDA: no identity appears in two cameras; add such images, or leave "
+                           "out the cameras to use every pair");
+  }
+}
+
+void XqdaPairs::to_means(Matrix& intra, Matrix& extra) const {
+  extra = (extra - intra) / (all.count() - same.count());
+  intra /= same.count();
 }
 
 }  // namespace riemetric

@@ -21,10 +21,26 @@ class CrossViewPairs {
   /// Σ_pairs (x − y)(x − y)ᵀ.
   [[nodiscard]] Matrix scatter(const FeatureView& x) const;
 
+  /// Row i is the sum of xᵢ − y over the partners y of item i, so Xᵀ times it is the scatter.
+  [[nodiscard]] Matrix differences(const Matrix& x) const;
+
  private:
   using Cells = std::vector<Indices>;
   std::vector<Cells> groups_;
   double count_ = 0;
+};
+
+/// XQDA's two kinds of pair.
+struct XqdaPairs {
+  /// Throws InputError if either kind is missing.
+  XqdaPairs(Index count, Labels identities, Labels cameras);
+
+  /// From sums over `same` and `all` to means over equal and over different identities.
+  void to_means(Matrix& intra, Matrix& extra) const;
+
+  Labels identities;
+  CrossViewPairs same;
+  CrossViewPairs all;
 };
 
 }  // namespace riemetric

@@ -98,7 +98,7 @@ Matrix transform(const GmmlModel& model, const FeatureView& features) {
          features.cols());
   }
   require_finite_rows(features, "GMML: feature row");
-  return project(features, Vector::Zero(features.cols()), model.factor);
+  return project(features, {}, model.factor);
 }
 
 Matrix pairwise_distance(const GmmlModel& model, const FeatureView& queries,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "learning/cross_view_pairs.hpp"
+#include "learning/xqda_subspace.hpp"
 #include "riemetric/core/error.hpp"
 #include "riemetric/linalg/decompositions.hpp"
 #include "riemetric/linalg/feature_products.hpp"
@@ -14,20 +14,19 @@ namespace {
 
 constexpr const char* kRow = "XQDA: feature row";
 
+/// Above this order, iterating is faster.
+constexpr Index kLargestDenseOrder = 4096;
+
 struct Scatters {
   Matrix intra;  ///< With the ridge.
   Matrix extra;
 };
 
-Matrix factor_of(const Matrix& scatter) {
-  auto factor = cholesky(scatter);
-  if (!factor) {
-    fail(
-        "XQDA: the scatter of the features is singular to working precision; check that "
-        "identities differ, and normalise the features or raise regularization");
-  }
-  return std::move(*factor);
-}
+/// Directions that the root of |M| has scaled, and the signs of M.
+struct Solution {
+  Matrix directions;
+  Vector signs;
+};
 
 /// How many ratios exceed 1, within the limit, and at least one.
 Index kept_dimension(const Vector& ratios, const XqdaOptions& options) {
@@ -36,17 +35,17 @@ Index kept_dimension(const Vector& ratios, const XqdaOptions& options) {
 }
 
 /// Folds the root of a diagonal M into the directions.
-XqdaModel scaled_model(const Matrix& directions, const Vector& diagonal,
-                       const XqdaOptions& options) {
-  return {.basis = diagonal.cwiseAbs().cwiseSqrt().asDiagonal() * directions,
-          .mixing = Matrix::Identity(diagonal.size(), diagonal.size()),
-          .signs = diagonal.cwiseSign(),
-          .distance = options.distance};
+Solution scaled(const Matrix& directions, const Vector& diagonal) {
+  return {diagonal.cwiseAbs().cwiseSqrt().asDiagonal() * directions, diagonal.cwiseSign()};
 }
 
-XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
+XqdaModel plain_model(Vector mean, FeatureTable basis, Vector signs, const XqdaOptions& options) {
+  return {std::move(mean), std::move(basis), {}, std::move(signs), options.distance};
+}
+
+Solution solve_eigen(Scatters scatters, const XqdaOptions& options) {
   const auto [ratios, vectors] =
-      generalized_eigen(std::move(scatters.extra), factor_of(scatters.intra));
+      generalized_eigen(std::move(scatters.extra), scatter_factor(scatters.intra));
   if (!(ratios.maxCoeff() > 1)) {
     fail(
         "XQDA: different identities are no farther apart than equal ones plus the "
@@ -55,8 +54,8 @@ XqdaModel solve_eigen(Scatters scatters, const XqdaOptions& options) {
         "; check the labels, and scale the features up or lower regularization");
   }
   const Index kept = kept_dimension(ratios, options);
-  return scaled_model(vectors.bottomRows(kept).colwise().reverse(),
-                      (1 - ratios.tail(kept).reverse().array().inverse()).matrix(), options);
+  return scaled(vectors.bottomRows(kept).colwise().reverse(),
+                (1 - ratios.tail(kept).reverse().array().inverse()).matrix());
 }
 
 Matrix leading_left_singular_vectors(Matrix quotient, const XqdaOptions& options) {
@@ -70,27 +69,25 @@ Matrix leading_left_singular_vectors(Matrix quotient, const XqdaOptions& options
   return system.left.topRows(kept_dimension(system.values, options));
 }
 
-XqdaModel solve_svd(const Scatters& scatters, const XqdaOptions& options) {
+Solution solve_svd(const Scatters& scatters, const XqdaOptions& options) {
   const Matrix basis = leading_left_singular_vectors(
-      cholesky_solve(factor_of(scatters.intra), scatters.extra), options);
+      cholesky_solve(scatter_factor(scatters.intra), scatters.extra), options);
   const auto restricted = [&](const Matrix& scatter) {
     return product(product(basis, scatter), basis.transpose());
   };
   // One basis makes both restricted scatters diagonal, and so M too.
   const auto [ratios, vectors] =
-      generalized_eigen(restricted(scatters.extra), factor_of(restricted(scatters.intra)));
+      generalized_eigen(restricted(scatters.extra), scatter_factor(restricted(scatters.intra)));
   if (!(ratios[0] > 0)) fail("XQDA: different identities have equal features; check the input");
-  return scaled_model(product(vectors, basis).colwise().reverse(),
-                      (1 - ratios.reverse().array().inverse()).matrix(), options);
+  return scaled(product(vectors, basis).colwise().reverse(),
+                (1 - ratios.reverse().array().inverse()).matrix());
 }
 
-XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossViewPairs& all,
-                const XqdaOptions& options) {
-  Scatters scatters{same.scatter(x), all.scatter(x)};
+Solution solve(const FeatureView& x, const XqdaPairs& pairs, const XqdaOptions& options) {
+  Scatters scatters{pairs.same.scatter(x), pairs.all.scatter(x)};
   if (!scatters.extra.allFinite())
     fail("XQDA: the features overflow when squared; scale them down");
-  scatters.extra = (scatters.extra - scatters.intra) / (all.count() - same.count());
-  scatters.intra /= same.count();
+  pairs.to_means(scatters.intra, scatters.extra);
   scatters.intra.diagonal().array() += options.regularization;
   return options.solver == XqdaSolver::svd ? solve_svd(scatters, options)
                                            : solve_eigen(std::move(scatters), options);
@@ -98,8 +95,7 @@ XqdaModel solve(const FeatureView& x, const CrossViewPairs& same, const CrossVie
 
 /// Solves in the span of the centred samples. If their Gram matrix is L Lᵀ, the rows of L are their
 /// coordinates in the orthonormal basis L⁻¹X.
-XqdaModel solve_in_span(const FeatureView& x, const CrossViewPairs& same, const CrossViewPairs& all,
-                        const XqdaOptions& options) {
+XqdaModel solve_in_span(const FeatureView& x, const XqdaPairs& pairs, const XqdaOptions& options) {
   auto [mean, inner_products] = centered_gram(x);
   if (!mean.allFinite()) require_finite_rows(x, kRow);
   if (!inner_products.allFinite())
@@ -111,25 +107,20 @@ XqdaModel solve_in_span(const FeatureView& x, const CrossViewPairs& same, const 
   Matrix coordinates(x.rows(), rank);
   for (Index k = 0; k < x.rows(); ++k) coordinates.row(pivots[k]) = factor.row(k);
 
-  XqdaModel model = solve(coordinates, same, all, options);
-  solve_lower(factor.topRows(rank), Solve::right, model.basis);
+  auto [directions, signs] = solve(coordinates, pairs, options);
+  solve_lower(factor.topRows(rank), Solve::right, directions);
   // The directions are now combinations of samples. In echelon form, each of them takes one sample
   // as it is, which saves about half of the largest product.
-  auto [columns, leading, trailing] = echelon(model.basis);
+  auto [columns, leading, trailing] = echelon(directions);
   for (Index& column : columns) column = pivots[column];
-  model.basis = combine_rows(trailing, x, columns, mean);
-  model.mixing = std::move(leading);
-  model.mean = std::move(mean);
-  return model;
+  FeatureTable basis = combine_rows(trailing, x, columns, mean);
+  return {std::move(mean), std::move(basis), std::move(leading), std::move(signs),
+          options.distance};
 }
 
-void validate(const FeatureView& features, Labels identities, Labels cameras,
-              const XqdaOptions& options) {
-  if (features.rows() == 0 || features.cols() == 0) {
-    fail("XQDA: the features are empty (", features.rows(), "×", features.cols(), ")");
-  }
-  require_label_count(identities, features.rows(), "XQDA: identities");
-  if (!cameras.empty()) require_label_count(cameras, features.rows(), "XQDA: cameras");
+}  // namespace
+
+void require_valid(const XqdaOptions& options) {
   if (!std::isfinite(options.regularization) || options.regularization <= 0) {
     fail("XQDA: regularization must be positive, not ", options.regularization);
   }
@@ -141,26 +132,33 @@ void validate(const FeatureView& features, Labels identities, Labels cameras,
   }
 }
 
-}  // namespace
-
 XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras,
                    const XqdaOptions& options) {
-  validate(features, identities, cameras, options);
-  const CrossViewPairs same(group_by(identities), cameras);
-  const CrossViewPairs all({all_indices(features.rows())}, cameras);
-  if (group_by(identities).size() < 2)
-    fail("XQDA: there is only one identity (one class); add more");
-  if (same.count() == 0) {
-    fail(cameras.empty() ? "XQDA: no identity has two samples; add a second image of some"
-                         : "XQDA: no identity appears in two cameras; add such images, or leave "
-                           "out the cameras to use every pair");
+  if (features.rows() == 0 || features.cols() == 0) {
+    fail("XQDA: the features are empty (", features.rows(), "×", features.cols(), ")");
   }
-
-  if (features.cols() > features.rows()) return solve_in_span(features, same, all, options);
+  require_valid(options);
+  const XqdaPairs pairs(features.rows(), identities, cameras);
+  const Index order = std::min(features.rows(), features.cols());
+  if (order > kLargestDenseOrder && options.solver == XqdaSolver::eigen) {
+    // A basis of half the order would soon cost more than the dense solution.
+    const XqdaSubspace space =
+        find_xqda_subspace(features, pairs, options, std::min(order, kLargestOrder) / 2);
+    if (space.converged) {
+      auto [directions, signs] = solve_eigen({space.intra, space.extra}, options);
+      return plain_model(space.mean, space.lift(directions), std::move(signs), options);
+    }
+  }
+  if (order > kLargestOrder) {
+    fail("XQDA: ", features.rows(), " samples of ", features.cols(), " features are too many to ",
+         "solve densely; use the solver 'eigen' on normalised features, with a larger ",
+         "regularization or a limit on the components");
+  }
+  require_memory(6 * 8.0 * order * order, "XQDA's dense solver");
+  if (features.cols() > features.rows()) return solve_in_span(features, pairs, options);
   Vector mean = finite_mean(features, kRow);
-  XqdaModel model = solve(features, same, all, options);
-  model.mean = std::move(mean);
-  return model;
+  auto [directions, signs] = solve(features, pairs, options);
+  return plain_model(std::move(mean), std::move(directions), std::move(signs), options);
 }
 
 Matrix transform(const XqdaModel& model, const FeatureView& features) {
@@ -168,8 +166,8 @@ Matrix transform(const XqdaModel& model, const FeatureView& features) {
     fail("XQDA: the model was fitted on ", model.mean.size(), " features, but got ",
          features.cols(), "; use the same descriptor");
   }
-  Matrix coordinates =
-      product(project(features, model.mean, model.basis), model.mixing.transpose());
+  Matrix coordinates = project(features, model.mean, view_of(model.basis));
+  if (model.mixing.size() > 0) coordinates = product(coordinates, model.mixing.transpose());
   require_finite_rows(coordinates, kRow);
   for (Index i = 0; model.distance == XqdaDistance::cosine && i < coordinates.rows(); ++i) {
     coordinates.row(i) = coordinates.row(i).normalized() * std::sqrt(0.5);

@@ -32,6 +32,13 @@ auto parts_of(const Vector& mean) {
   return [&mean](Index first, Index width) { return mean.segment(first, width); };
 }
 
+/// The same over all rows. Without a mean, X itself is the only block.
+template <class Rows, class Use>
+void for_columns(const Rows& x, const Vector& mean, const Use& use) {
+  if (mean.size() == 0) return use(0, x);
+  for_centered_columns(x, all_indices(x.rows()), parts_of(mean), use);
+}
+
 Matrix widened(Matrix&& table) { return std::move(table); }
 Matrix widened(Table<float>&& table) { return table.cast<double>(); }
 
@@ -57,35 +64,55 @@ CenteredGram centered_gram(const FeatureView& x) {
   });
 }
 
-Matrix project(const FeatureView& x, const Vector& mean, const MatrixView& directions) {
+Matrix project(const FeatureView& x, const Vector& mean, const FeatureView& directions) {
   return x.visit([&](auto table) {
     using Scalar = decltype(table)::Scalar;
     Table<Scalar> sum = allocate<Scalar>(table.rows(), directions.rows());
-    for_centered_columns(table, all_indices(table.rows()), parts_of(mean),
-                         [&](Index first, auto block) {
-                           const Eigen::Ref<const Table<Scalar>> part =
-                               directions.middleCols(first, block.cols()).template cast<Scalar>();
-                           multiply(Operand<Scalar>(block), Operand<Scalar>(part.transpose()), sum,
-                                    1, first == 0 ? 0 : 1);
-                         });
+    for_columns(table, mean, [&](Index first, auto block) {
+      directions.middle_cols(first, block.cols()).visit([&](auto stored) {
+        const Eigen::Ref<const Table<Scalar>> part = stored.template cast<Scalar>();
+        multiply(Operand<Scalar>(block), Operand<Scalar>(part.transpose()), sum, 1,
+                 first == 0 ? 0 : 1);
+      });
+    });
     return widened(std::move(sum));
   });
 }
 
-Matrix combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
-                    const Vector& mean) {
-  Matrix result = allocate(trailing.rows(), x.cols());
+FeatureTable zeros_like(const FeatureView& x, Index rows) {
+  return x.visit([&](auto table) -> FeatureTable {
+    auto zeros = allocate<typename decltype(table)::Scalar>(rows, table.cols());
+    zeros.setZero();
+    return zeros;
+  });
+}
+
+void add_combinations(const MatrixView& weights, const FeatureView& x, const Vector& mean,
+                      FeatureTable& target) {
   x.visit([&](auto table) {
     using Scalar = decltype(table)::Scalar;
+    const Eigen::Ref<const Table<Scalar>> factors = weights.cast<Scalar>();
+    for_columns(table, mean, [&](Index first, auto block) {
+      multiply(Operand<Scalar>(factors), Operand<Scalar>(block),
+               std::get<Table<Scalar>>(target).middleCols(first, block.cols()), 1, 1);
+    });
+  });
+}
+
+FeatureTable combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
+                          const Vector& mean) {
+  return x.visit([&](auto table) -> FeatureTable {
+    using Scalar = decltype(table)::Scalar;
+    Table<Scalar> result = allocate<Scalar>(trailing.rows(), x.cols());
     const Eigen::Ref<const Table<Scalar>> weights = trailing.cast<Scalar>();
     for_centered_columns(table, rows, parts_of(mean), [&](Index first, auto block) {
       auto leading = block.topRows(weights.rows());
       multiply(Operand<Scalar>(weights), Operand<Scalar>(block.bottomRows(weights.cols())), leading,
                1, 1);
-      result.middleCols(first, block.cols()) = leading.template cast<double>();
+      result.middleCols(first, block.cols()) = leading;
     });
+    return result;
   });
-  return result;
 }
 
 }  // namespace riemetric

@@ -5,6 +5,8 @@ add_executable(riemetric_tests ${test_sources})
 # Eigen's solvers, the independent reference, compile slowly at higher levels.
 target_compile_options(riemetric_tests PRIVATE -O1)
 target_include_directories(riemetric_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(riemetric_tests PRIVATE
+                           RIEMETRIC_STORED="${PROJECT_SOURCE_DIR}/tests/stored")
 target_link_libraries(riemetric_tests PRIVATE riemetric GTest::gtest_main)
 add_test(NAME unit_tests COMMAND riemetric_tests --gtest_brief=1)
 

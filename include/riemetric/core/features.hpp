@@ -49,6 +49,13 @@ class BasicFeatures {
   [[nodiscard]] Vector row(Index i) const {
     return visit([&](auto table) -> Vector { return table.row(i).template cast<double>(); });
   }
+  /// A contiguous copy.
+  template <class Scalar>
+  [[nodiscard]] Table<Scalar> converted() const {
+    Table<Scalar> copy = allocate<Scalar>(rows(), cols());
+    visit([&](auto table) { copy = table.template cast<Scalar>(); });
+    return copy;
+  }
   void set_row(Index i, const Vector& values) const
     requires kWritable
   {
@@ -61,6 +68,13 @@ class BasicFeatures {
 
 using FeatureView = BasicFeatures<false>;
 using FeatureSpan = BasicFeatures<true>;
+
+/// An owned table in either precision.
+using FeatureTable = std::variant<Matrix, Table<float>>;
+
+inline FeatureView view_of(const FeatureTable& table) {
+  return std::visit([](const auto& rows) { return FeatureView(rows); }, table);
+}
 
 /// Throws InputError "`what` <row> contains NaN or infinity" for the first such row.
 void require_finite_rows(const FeatureView& features, std::string_view what);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <span>
 
+#include "riemetric/core/memory.hpp"
+
 namespace riemetric {
 
 using Index = Eigen::Index;
@@ -28,9 +30,10 @@ using Labels = std::span<const std::int64_t>;
 /// Asks for huge pages, since faulting in small ones can cost as much as the work that fills them.
 void prefer_huge_pages(void* start, std::size_t bytes);
 
-/// An uninitialised matrix that may be large.
+/// An uninitialised matrix that may be large. Throws MemoryError if it cannot fit.
 template <class Scalar = double>
 Table<Scalar> allocate(Index rows, Index cols) {
+  require_memory(1.0 * rows * cols * sizeof(Scalar), "a table of results or working values");
   Table<Scalar> table(rows, cols);
   prefer_huge_pages(table.data(), table.size() * sizeof(Scalar));
   return table;

@@ -44,6 +44,9 @@ Index descriptor_length(ImageParts parts);
 /// XQDA's λ for the scale that these parts have, after the table of Matsukawa et al. (2020).
 double xqda_regularization(ImageParts parts);
 
+/// Throws InputError if a part is external.
+void require_no_external(ImageParts parts);
+
 /// Descriptors before normalisation, one row per image.
 void describe(Images images, ImageParts parts, const FeatureSpan& descriptors);
 Matrix describe(Images images, ImageParts parts);
@@ -54,6 +57,9 @@ struct ImageModel {
 
   RIEMETRIC_FIELDS(parts, blocks)
 };
+
+/// The normaliser of each block of columns, without its statistics.
+std::vector<Normalizer> unfitted_blocks(ImageParts parts);
 
 /// Learns the normalisation from training descriptors, and normalises them in place.
 ImageModel fit_normalize(std::vector<ImagePart> parts, const FeatureSpan& descriptors);

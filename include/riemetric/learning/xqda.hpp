@@ -40,17 +40,17 @@ struct XqdaOptions {
 
 /// d(x, y) = Σₖ signsₖ ⟨directionₖ, x − y⟩², where the directions are the rows of mixing · basis.
 struct XqdaModel {
-  Vector mean;    ///< Of the training features.
-  Matrix basis;   ///< (dimension, features)
-  Matrix mixing;  ///< (dimension, dimension)
-  Vector signs;   ///< All +1, unless the SVD solver made M indefinite.
+  Vector mean;         ///< Of the training features.
+  FeatureTable basis;  ///< (dimension, features)
+  Matrix mixing;       ///< (dimension, dimension), or empty for the identity.
+  Vector signs;        ///< All +1, unless the SVD solver made M indefinite.
   XqdaDistance distance = XqdaDistance::quadratic;
 
   RIEMETRIC_FIELDS(mean, basis, mixing, signs, distance)
 };
 
-/// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed,
-/// and no feature-by-feature matrix is formed when images are fewer than features.
+/// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed.
+/// Past 4096 images and features, the eigen solver iterates, in time linear in both.
 XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras = {},
                    const XqdaOptions& options = {});
 

@@ -13,11 +13,18 @@ struct CenteredGram {
 
 CenteredGram centered_gram(const FeatureView& x);
 
-/// (X − mean) Dᵀ for directions in the rows of D: (items, directions).
-Matrix project(const FeatureView& x, const Vector& mean, const MatrixView& directions);
+/// (X − mean) Dᵀ for directions in the rows of D: (items, directions). The mean may be empty.
+Matrix project(const FeatureView& x, const Vector& mean, const FeatureView& directions);
+
+/// A table of zeros with the columns and the precision of X.
+FeatureTable zeros_like(const FeatureView& x, Index rows);
+
+/// target += weights · (X − mean), for a target from `zeros_like`. The mean may be empty.
+void add_combinations(const MatrixView& weights, const FeatureView& x, const Vector& mean,
+                      FeatureTable& target);
 
 /// [I, trailing] (X[rows] − mean).
-Matrix combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
-                    const Vector& mean);
+FeatureTable combine_rows(const Matrix& trailing, const FeatureView& x, const Indices& rows,
+                          const Vector& mean);
 
 }  // namespace riemetric

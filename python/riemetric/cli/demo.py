@@ -22,7 +22,8 @@ def run(arguments: Namespace) -> None:
             flush=True,
         )
         write_camera_views(Path(folder, "views"))
-        _evaluate(f"{folder}/views", "--trials", "2")
+        report = [f"--report={arguments.report}"] if arguments.report else []
+        _evaluate(f"{folder}/views", "--trials", "2", *report)
         print(
             "\nSet classification. The frames are real handwritten digits from scikit-learn. The\n"
             "sets are simulated: 12 digits of one kind, with heavy noise added.\n",

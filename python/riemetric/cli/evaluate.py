@@ -1,47 +1,62 @@
 """riemetric evaluate"""
 
 from argparse import Namespace
-from contextlib import ExitStack
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from riemetric import recipes
-from riemetric.cli import inputs, terminal
-from riemetric.io.atomic import replacing
+from riemetric._arrays import Array
+from riemetric.cli import choices, inputs, terminal
+from riemetric.cli.info import describe_settings
+from riemetric.io.atomic import replacing, require_writable
 from riemetric.io.dataset import Dataset, Task
 from riemetric.io.pairs import read_pairs
 from riemetric.io.splits import Split, random_splits, read_splits
 from riemetric.protocols import classification, ranking
 from riemetric.protocols.classification import Result
-from riemetric.protocols.extraction import load_sets
 from riemetric.protocols.progress import Progress
+from riemetric.reports import contents
+from riemetric.reports.page import Chart, Report, render
 from riemetric.reports.tables import formatter_for, result_table
 
+_RANKS_DRAWN = 30
 
-def _rank(data: Dataset, arguments: Namespace, progress: Progress) -> list[Result]:
-    descriptors = recipes.choose(
-        arguments.descriptor or "default", recipes.IMAGE_DESCRIPTORS, "descriptor"
-    )
-    methods = recipes.choose(arguments.method or "xqda-cosine", recipes.RANKING_METHODS, "method")
+
+def _rank(
+    data: Dataset, arguments: Namespace, progress: Progress, report: Report | None
+) -> list[Result]:
+    groups = choices.reidentifiers(arguments)
+    if arguments.rerank and any("xqda-svd" in models for models in groups.values()):
+        raise ValueError("--rerank needs a Euclidean distance; use xqda or xqda-cosine")
     trials = ranking.make_trials(data, arguments.splits, arguments.trials, arguments.seed)
-    results = []
-    for name, recipe in descriptors.items():
-        descriptor = recipe.build()
-        learners = {
-            k: m.build(regularization=descriptor.xqda_regularization) for k, m in methods.items()
-        }
+    results: list[Result] = []
+    curves = {}
+    for descriptor, models in groups.items():
         scores = ranking.evaluate_methods(
-            data, trials, descriptor, learners, arguments.average_precision, progress
+            data,
+            trials,
+            list(models.values()),
+            progress,
+            arguments.average_precision,
+            arguments.rerank,
+            partial(contents.add_ranking, report, data) if report and not results else None,
         )
-        for method, found in scores.items():
-            results.append({"descriptor": name, "method": method, **ranking.summarize(found)})
+        for method, found in zip(models, scores, strict=True):
+            results.append({"descriptor": descriptor, "method": method, **ranking.summarize(found)})
+            ranks = np.arange(1, min(_RANKS_DRAWN, len(found[0].cmc)) + 1)
+            matched = np.mean(
+                [[100 * trial.rank(k) for k in ranks.tolist()] for trial in found], axis=0
+            )
+            curves[f"{descriptor}, {method}"] = ranks, matched
+    if report:
+        report.chart = Chart("CMC curves", "rank", "queries matched (%)", curves)
     return results
 
 
 def _class_splits(data: Dataset, arguments: Namespace) -> list[Split]:
     if arguments.splits:
-        return read_splits(arguments.splits, data.names.tolist())
+        return read_splits(arguments.splits, data.names.tolist(), data.skipped)
     if data.roles is not None:
         splits = [
             Split(np.flatnonzero(data.roles == "train"), np.flatnonzero(data.roles != "train"))
@@ -56,20 +71,24 @@ def _class_splits(data: Dataset, arguments: Namespace) -> list[Split]:
     return splits
 
 
-def _classify(data: Dataset, arguments: Namespace, progress: Progress) -> list[Result]:
-    default = "rmml-spd" if arguments.pairs else "default"
-    methods = recipes.choose(arguments.method or default, recipes.SET_METHODS, "method")
-    if arguments.descriptor and data.task == Task.SETS:
-        recipes.choose_one(arguments.descriptor, recipes.SET_DESCRIPTORS, "descriptor")
-        descriptor = arguments.descriptor.lower()
-        methods = {name: replace(method, descriptor=descriptor) for name, method in methods.items()}
+def _test_distances(
+    method: recipes.SetMethod, sets: list[Array], labels: Array, split: Split
+) -> Array:
+    train, test = ([sets[index] for index in part] for part in (split.train, split.test))
+    *steps, learner = classification.pipeline_steps(method, sets)
+    for step in steps:
+        train, test = step.fit_transform(train), step.transform(test)
+    return np.asarray(learner.fit(train, labels[split.train]).pairwise_distance(test, train))
+
+
+def _classify(
+    data: Dataset, arguments: Namespace, progress: Progress, report: Report | None
+) -> list[Result]:
+    methods = choices.set_methods(data, arguments, "rmml-spd" if arguments.pairs else "default")
     names = data.names.tolist()
     pairs = read_pairs(arguments.pairs, names) if arguments.pairs else None
     splits = [] if pairs else _class_splits(data, arguments)
-
-    sets = list(data.sources)
-    if front_end := inputs.front_end(data, arguments):
-        sets = load_sets(front_end, sets, progress("Reading", len(sets)))
+    sets = inputs.read_sets(choices.front_end(data, arguments), data, progress)
     if pairs:
         score = classification.pair_scorer(pairs)
     else:
@@ -78,33 +97,53 @@ def _classify(data: Dataset, arguments: Namespace, progress: Progress) -> list[R
     results = classification.compare_methods(
         sets, names, methods, score, len(splits) or 1, progress
     )
-    if all("error" in result for result in results):
+    details = {result["method"]: result.pop("detail") for result in results if "detail" in result}
+    if not details:
         raise ValueError(f"{arguments.data}: {results[0]['method']}: {results[0]['error']}")
+    if report and pairs:
+        curves = {
+            name: (100 * roc.false_positive_rates, 100 * roc.true_positive_rates)
+            for name, roc in details.items()
+        }
+        report.chart = Chart("ROC curves", "false accepts (%)", "true accepts (%)", curves)
+    elif report:
+        first, predictions = next(iter(details.items()))
+        distances = _test_distances(methods[first], sets, data.labels, splits[0])
+        contents.add_classification(report, data, splits, predictions, distances)
     return results
 
 
 def run(arguments: Namespace) -> None:
-    with ExitStack() as outputs:
-        # Outputs are opened first, so that a bad name does not cost a whole run.
-        if arguments.table:
-            format_table = formatter_for(arguments.table)
-            table_file = outputs.enter_context(replacing(arguments.table))
-        data = inputs.read_data(arguments, labelled=not arguments.pairs)
-        if arguments.pairs and data.task == Task.RANKING:
-            raise ValueError("--pairs verifies sets or class/image data, but this is for ranking")
-        with terminal.progress_bars() as progress:
-            results = (_rank if data.task == Task.RANKING else _classify)(data, arguments, progress)
-        table = result_table(results)
-        if arguments.table:
-            table_file.write(format_table(table).encode())
+    format_table = formatter_for(arguments.table) if arguments.table else None
+    for output in filter(None, (arguments.table, arguments.report)):
+        require_writable(
+            output, arguments.data, arguments.splits, arguments.pairs, arguments.labels
+        )
+    data = inputs.read_data(arguments, labelled=not arguments.pairs)
+    if arguments.pairs and data.task == Task.RANKING:
+        raise ValueError("--pairs verifies sets or class/image data, but this is for ranking")
+    if arguments.rerank and data.task != Task.RANKING:
+        raise ValueError(f"--rerank is for ranking, but this is {data.task}; leave it out")
+    report = Report(data.summary(), describe_settings(arguments)) if arguments.report else None
+    with terminal.progress_bars() as progress:
+        evaluate = _rank if data.task == Task.RANKING else _classify
+        results = evaluate(data, arguments, progress, report)
 
+    table = result_table(results)
     if arguments.json:
         task = "verification" if arguments.pairs else data.task
         terminal.print_json({"task": task, "results": results})
-        return
-    terminal.print_table(table)
-    if results[0].get("unmatched_queries"):
+    else:
+        terminal.print_table(table)
+    if results[0].get("unmatched_queries") and not arguments.json:
         print(
             f"{results[0]['unmatched_queries']} of {results[0]['queries']} queries over all trials "
             "had no match in the gallery and are left out."
         )
+    if format_table:
+        with replacing(arguments.table) as file:
+            file.write(format_table(table).encode())
+    if report:
+        report.table = table
+        with replacing(arguments.report) as file:
+            file.write(render(report))

@@ -5,13 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from riemetric import recipes
+from riemetric._arrays import Array
 from riemetric.cli import terminal
-from riemetric.descriptors.sets import Frames
+from riemetric.descriptors.image_descriptor import ImageDescriptor
+from riemetric.descriptors.sets import LocalFeatures
 from riemetric.io.array_files import ARRAY_SUFFIXES, ArrayOptions, read_array_file
 from riemetric.io.dataset import Dataset, Task
 from riemetric.io.layouts import read_folder, read_listing
-from riemetric.protocols.extraction import unreadable_files
+from riemetric.learning.reidentifier import Reidentifier
+from riemetric.protocols.extraction import load_sets, unreadable_files
+from riemetric.protocols.progress import Progress
 
 _FILES_OF_A_LONG_RUN = 4000
 
@@ -40,7 +43,7 @@ def array_options(arguments: Namespace) -> ArrayOptions:
     )
 
 
-def read_data(arguments: Namespace, labelled: bool = True) -> Dataset:
+def read_data(arguments: Namespace, labelled: bool = True, training_only: bool = False) -> Dataset:
     path: Path = arguments.data
     if path.is_dir():
         data = read_folder(path)
@@ -54,6 +57,8 @@ def read_data(arguments: Namespace, labelled: bool = True) -> Dataset:
         if data.task == Task.SETS:
             raise ValueError(f"{path}: holds sets, which are classified; leave out --task")
         data = replace(data, task=Task.RANKING)
+    if training_only and data.roles is not None:
+        data = data.subset(data.roles == "train")
     files = data.files()
     unreadable = set(files) - set(readable(files, arguments.skip_unreadable))
     data = data.without_files(unreadable) if unreadable else data
@@ -61,12 +66,20 @@ def read_data(arguments: Namespace, labelled: bool = True) -> Dataset:
     return data
 
 
-def front_end(data: Dataset, arguments: Namespace) -> Any:
-    """The step that turns this data's files into sets of frames, or None if they are arrays."""
-    if data.task == Task.IMAGES:
-        return recipes.choose_one(
-            arguments.descriptor or "local", recipes.LOCAL_FEATURES, "descriptor"
-        ).build()
-    if not data.files():
-        return None
-    return Frames(arguments.frame_size, arguments.color, arguments.equalize)
+def read_sets(front_end: Any, data: Dataset, progress: Progress) -> list[Array]:
+    sources = list(data.sources)
+    return (
+        load_sets(front_end, sources, progress("Reading", len(sources))) if front_end else sources
+    )
+
+
+def first_step(model: Any) -> Any:
+    return model.steps[0][1] if hasattr(model, "steps") else model
+
+
+def require_image_model(model: Any, source: Path) -> None:
+    if not isinstance(first_step(model), Reidentifier | ImageDescriptor | LocalFeatures):
+        raise ValueError(
+            f"{source}: starts with {type(first_step(model)).__name__}, which does not take single "
+            "images; train a model for ranking"
+        )

@@ -1,6 +1,7 @@
 """Parses the command line. Each command's module is imported only when it runs."""
 
 import argparse
+import os
 import re
 import sys
 import warnings
@@ -9,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from riemetric import __version__, recipes
+from riemetric.reports.tables import printable
 
 
 def _positive(text: str) -> int:
@@ -43,12 +45,25 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--descriptor", metavar="NAME", help=descriptors)
     parser.add_argument("--method", metavar="NAME", help=methods)
     parser.add_argument("--task", choices=("ranking",), help="rank class/image data")
+    parser.add_argument(
+        "--max-gigabytes", type=float, default=6.0, metavar="GB", help="of training descriptors (6)"
+    )
     _add_skipping(parser)
     group = parser.add_argument_group("sets of images")
     group.add_argument("--frame-size", type=_size, default=(20, 20), metavar="HxW", help="(20x20)")
     group.add_argument("--color", action="store_true", help="keep RGB instead of grey")
     group.add_argument("--equalize", action="store_true", help="flatten each frame's histogram")
     _add_array_options(parser)
+
+
+def _add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rerank", action="store_true", help="use k-reciprocal re-ranking")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
+
+
+def _add_output(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar=name)
 
 
 def _add_evaluate(parser: argparse.ArgumentParser) -> None:
@@ -59,15 +74,56 @@ def _add_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trials", type=_positive, default=10, help="of random splits (10)")
     parser.add_argument("--seed", type=int, default=0, help="of the random splits (0)")
     parser.add_argument("--average-precision", choices=("plain", "trapezoidal"), default="plain")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_results(parser)
     parser.add_argument("--table", type=Path, metavar="FILE", help="also write .csv, .md or .tex")
 
 
 def _add_extract(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("images", type=Path, help="a folder, read at any depth")
-    parser.add_argument("--descriptor", default="gog", help=", ".join(recipes.IMAGE_DESCRIPTORS))
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FEATURES.npy")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--descriptor", help=", ".join(recipes.IMAGE_DESCRIPTORS) + " (gog)")
+    source.add_argument("--model", type=Path, help="write this model's vectors instead")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster")
+    _add_output(parser, "FEATURES.npy")
     _add_skipping(parser)
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    _add_data(parser)
+    _add_output(parser, "MODEL")
+
+
+def _add_classify(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path)
+    parser.add_argument("inputs", type=Path, nargs="+", help="images, folders or files of arrays")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_skipping(parser)
+    _add_array_options(parser)
+
+
+def _add_index(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path)
+    parser.add_argument("images", type=Path, nargs="+", help="images, or folders at any depth")
+    _add_output(parser, "GALLERY")
+    _add_skipping(parser)
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=Path)
+    parser.add_argument("queries", type=Path, nargs="+", help="images or folders")
+    parser.add_argument("--top", type=_positive, default=10, metavar="K", help="matches each (10)")
+    _add_results(parser)
+    _add_skipping(parser)
+
+
+def _add_remove(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=Path)
+    parser.add_argument("paths", type=Path, nargs="+", help="images or folders; they stay on disk")
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=Path)
+    _add_output(parser, "VECTORS.npy")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -80,15 +136,27 @@ def build_parser() -> argparse.ArgumentParser:
     def add(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    add("demo", "run on images that come with scikit-learn")
+    demo = add("demo", "run on images that come with scikit-learn")
+    demo.add_argument("--report", type=Path, metavar="FILE.html", help="also write a report")
     _add_evaluate(add("evaluate", "train and test on splits of a data set"))
     _add_extract(add("extract", "write the descriptors of images"))
-    add("info", "show the version, instruction set, BLAS and threads")
+    _add_train(add("train", "fit a model on labelled data, and save it"))
+    _add_classify(add("classify", "label images or sets with a model"))
+    _add_index(add("index", "add images to a gallery"))
+    _add_search(add("search", "find the nearest images in a gallery"))
+    _add_remove(add("remove", "take images out of a gallery"))
+    _add_export(add("export", "write a gallery's vectors, for faiss"))
+    info = add("info", "describe a model or a gallery, or else this installation")
+    info.add_argument("file", type=Path, nargs="?")
     return parser
 
 
+def _complain(kind: str, message: object) -> None:
+    print(f"riemetric: {kind}: {printable(' '.join(str(message).splitlines()))}", file=sys.stderr)
+
+
 def _print_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"riemetric: warning: {message}", file=sys.stderr)
+    _complain("warning", message)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -97,11 +165,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _print_warning
             import_module(f"riemetric.cli.{arguments.command}").run(arguments)
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants. Nothing more may be flushed to it.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (ValueError, OSError, ImportError) as error:
-        print(f"riemetric: error: {error}", file=sys.stderr)
+        _complain("error", error)
         return 2
     except MemoryError as error:
-        print(f"riemetric: error: {error}; use less data, or more memory", file=sys.stderr)
+        _complain("error", f"out of memory ({error}); use less data, or more memory")
         return 2
     except KeyboardInterrupt:
         print("riemetric: interrupted", file=sys.stderr)

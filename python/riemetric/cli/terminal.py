@@ -6,31 +6,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import rich.progress
-from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from riemetric.protocols.progress import Advance, Progress
-from riemetric.reports.tables import ResultTable
+from riemetric.reports.tables import ResultTable, printable
 
 
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result, indent=2, allow_nan=False))
+    print(json.dumps(result, indent=2, allow_nan=False, default=str))
 
 
-def print_table(results: ResultTable) -> None:
-    """No cell is cut or read as markup."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for title, is_text in zip(results.header, results.is_text, strict=True):
-        table.add_column(Text(title), justify="left" if is_text else "right")
-    for row in results.rows:
-        table.add_row(*map(Text, row))
-    Console(width=10_000).print(table)
+def print_table(table: ResultTable) -> None:
+    """No cell is cut. Rich's own tables take a millisecond a row, and a search has many."""
+    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    for row in rows:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        cells = zip(row, gaps, table.is_text, strict=True)
+        print("  ".join(c + gap if is_text else gap + c for c, gap, is_text in cells).rstrip())
 
 
 @contextmanager

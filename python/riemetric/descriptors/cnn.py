@@ -60,13 +60,25 @@ class CNNFeatures(ImageDescriptor):
     @property
     def weights_hash(self) -> str:
         """The SHA-256 of the network's weights."""
-        return str(_runtime().load_network(os.fspath(self.model)).weights_hash)
+        return str(vars(self).get("weights_hash_") or self._network().weights_hash)
+
+    def _network(self) -> Any:
+        network = _runtime().load_network(os.fspath(self.model))
+        if network.weights_hash != vars(self).get("weights_hash_", network.weights_hash):
+            raise ValueError(
+                f"{self.model}: has other weights than when this model was saved; set `model` to "
+                "a copy of those weights, or train again"
+            )
+        return network
+
+    def _has_external(self) -> bool:
+        return True
 
     def _size(self) -> tuple[int, ...]:
         return tuple(self.image_size or ((256, 128) if self.pooling else (320, 320)))
 
     def _maps(self, images: list[Any], mirrored: bool = False) -> Iterator[Array]:
-        network = _runtime().load_network(os.fspath(self.model))
+        network = self._network()
         for first in range(0, len(images), _BATCH):
             (pixels,) = Frames(self._size(), color=True).transform([images[first : first + _BATCH]])
             yield network.feature_maps(

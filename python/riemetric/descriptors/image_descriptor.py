@@ -11,11 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
 from riemetric._base import Estimator
-from riemetric._memory import empty_table
 from riemetric._native import core
-from riemetric.io.images import as_image_sources, as_images
-
-_IMAGES_IN_MEMORY = 64
+from riemetric._parallel import for_parts
+from riemetric.io.images import as_image, as_image_sources
 
 
 class ImageDescriptor(TransformerMixin, Estimator, ABC):
@@ -27,6 +25,9 @@ class ImageDescriptor(TransformerMixin, Estimator, ABC):
 
     @abstractmethod
     def _parts(self) -> list[core.ImagePart]: ...
+
+    def _has_external(self) -> bool:
+        return False
 
     def _fill_external(self, images: list[Array], target: Array) -> None:
         """Writes the columns that the C++ module does not compute."""
@@ -44,14 +45,24 @@ class ImageDescriptor(TransformerMixin, Estimator, ABC):
     def describe(self, images: Iterable[Any], dtype: DTypeLike = np.float64) -> Array:
         """Descriptors before normalisation, one row per image. This needs no fitting."""
         sources, parts = as_image_sources(images), self._parts()
-        rows = empty_table(len(sources), core.descriptor_length(parts), dtype)
-        # Files are decoded a few at a time, so that their pixels are never all in memory.
-        for first in range(0, len(sources), _IMAGES_IN_MEMORY):
-            part = slice(first, first + _IMAGES_IN_MEMORY)
-            pixels = as_images(sources[part], first)
-            core.describe(pixels, parts, rows[part])
-            self._fill_external(pixels, rows[part])
+        shape = len(sources), core.descriptor_length(parts)
+        core.require_memory(
+            shape[0] * shape[1] * np.dtype(dtype).itemsize, f"describing {shape[0]} images"
+        )
+        rows = np.empty(shape, dtype)
+        for_parts(
+            len(sources),
+            lambda items: self._fill(sources, items, parts, rows[items.start : items.stop]),
+            8,
+        )
         return rows
+
+    def _fill(
+        self, sources: list[Any], items: Iterable[int], parts: list[core.ImagePart], rows: Array
+    ) -> None:
+        pixels = [as_image(sources[item], f"image {item}") for item in items]
+        core.describe(pixels, parts, rows)
+        self._fill_external(pixels, rows)
 
     def fit_normalize(self, descriptors: Array) -> Array:
         """Fits on rows from ``describe``, normalises them in place, and returns them."""
@@ -114,9 +125,12 @@ class Fusion(ImageDescriptor):
             for part in core.weighted(descriptor._parts(), weight / sum(weights))
         ]
 
+    def _has_external(self) -> bool:
+        return any(descriptor._has_external() for descriptor in self.descriptors)
+
     def _fill_external(self, images: list[Array], target: Array) -> None:
         first = 0
-        for descriptor in self.descriptors:
+        for descriptor in self.descriptors if self._has_external() else ():
             last = first + descriptor.n_features
             descriptor._fill_external(images, target[:, first:last])
             first = last

@@ -32,6 +32,8 @@ class Dataset:
     """Numbered from 0 in natural order."""
     roles: Array | None = None
     """The layout's own split: train, test, query or gallery."""
+    skipped: tuple[str, ...] = ()
+    """The names of items that were left out, which a table of splits may still list."""
 
     def files(self) -> list[Path]:
         if self.task != Task.SETS:
@@ -40,15 +42,15 @@ class Dataset:
 
     def without_files(self, unwanted: set[Path]) -> Self:
         if self.task != Task.SETS:
-            return self._subset(np.array([path not in unwanted for path in self.sources]))
+            return self.subset(np.array([path not in unwanted for path in self.sources]))
         sets = [[path for path in source if path not in unwanted] for source in self.sources]
-        return replace(self, sources=objects(sets))._subset(np.array([bool(s) for s in sets]))
+        return replace(self, sources=objects(sets)).subset(np.array([bool(s) for s in sets]))
 
-    def _subset(self, kept: Array) -> Self:
+    def subset(self, kept: Array) -> Self:
         arrays: dict[str, Any] = {
             name: value[kept] for name, value in vars(self).items() if isinstance(value, np.ndarray)
         }
-        return replace(self, **arrays)
+        return replace(self, skipped=tuple(self.names[~kept].tolist()), **arrays)
 
     def summary(self) -> str:
         items = "sets" if self.task == Task.SETS else "images"

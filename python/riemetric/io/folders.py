@@ -1,67 +1,72 @@
 """Finds images in folders."""
 
+import os
 import re
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-IMAGE_SUFFIXES = frozenset(
-    [
-        ".bmp",
-        ".gif",
-        ".jfif",
-        ".jp2",
-        ".jpe",
-        ".jpeg",
-        ".jpg",
-        ".pbm",
-        ".pgm",
-        ".png",
-        ".pnm",
-        ".ppm",
-        ".tif",
-        ".tiff",
-        ".webp",
-    ]
+IMAGE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif"),
+    *(".tif", ".tiff", ".webp", ".pbm", ".pgm", ".pnm", ".ppm"),
 )
+_DIGITS = re.compile(r"\d+")
 
 
-def natural_key(name: str) -> tuple[list[str | int], str]:
+def natural_key(name: str) -> str:
     """Orders frame2 before frame10, in any letter case."""
-    parts = re.split(r"(\d+)", name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], name
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
 
 
-def _entries(folder: Path) -> list[Path]:
-    visible = (p for p in folder.iterdir() if not p.name.startswith((".", "__MACOSX")))
-    return sorted(visible, key=lambda path: natural_key(path.name))
+def _is_visible(name: str) -> bool:
+    return not name.startswith((".", "__MACOSX"))
 
 
 def subfolders(folder: Path) -> list[Path]:
     """The visible folders in a folder, without links that lead back up."""
     here = folder.resolve()
-    return [p for p in _entries(folder) if p.is_dir() and not here.is_relative_to(p.resolve())]
+    with os.scandir(folder) as entries:
+        names = [entry.name for entry in entries if _is_visible(entry.name) and _is_folder(entry)]
+    paths = [folder / name for name in sorted(names, key=natural_key)]
+    return [path for path in paths if not here.is_relative_to(path.resolve())]
 
 
-def find_images(folder: Path, ancestors: frozenset[Path] = frozenset()) -> list[Path]:
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    # Unlike DirEntry's, Path's answer for a link to itself is False and not an error.
+    return Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()
+
+
+def walk_images(folder: Path, ancestors: frozenset[Path] = frozenset()) -> Iterator[Path]:
     """The images at any depth, in natural order. Links are followed, but not round a loop."""
-    here = folder.resolve()
-    images = []
-    for path in _entries(folder):
-        if path.is_dir():
-            target = path.resolve()
-            if target not in ancestors and not here.is_relative_to(target):
-                images += find_images(path, ancestors | {here})
-        elif path.suffix.lower() in IMAGE_SUFFIXES:
-            images.append(path)
-    return images
+    below = {path.name for path in subfolders(folder) if path.resolve() not in ancestors}
+    with os.scandir(folder) as entries:
+        names = [
+            entry.name
+            for entry in entries
+            if entry.name.lower().endswith(IMAGE_SUFFIXES)
+            and _is_visible(entry.name)
+            and not _is_folder(entry)
+        ]
+    for name in sorted([*below, *names], key=natural_key):
+        if name in below:
+            yield from walk_images(folder / name, ancestors | {folder.resolve()})
+        else:
+            yield folder / name
+
+
+def find_images(folder: Path) -> list[Path]:
+    return list(walk_images(folder))
+
+
+def stream_images(path: Path) -> Iterator[Path]:
+    """The images under a folder, or the one file named. It is an error if there are none."""
+    if not path.is_file() and not path.is_dir():
+        raise ValueError(f"{path}: no such file or folder; check the path")
+    images = walk_images(path) if path.is_dir() else iter([path])
+    if (first := next(images, None)) is None:
+        raise ValueError(f"{path}: holds no images; use {', '.join(IMAGE_SUFFIXES)}")
+    return chain([first], images)
 
 
 def require_images(path: Path) -> list[Path]:
-    """The images under a folder, or the one file named."""
-    if path.is_file():
-        return [path]
-    if not path.is_dir():
-        raise ValueError(f"{path}: no such file or folder; check the path")
-    images = find_images(path)
-    if not images:
-        raise ValueError(f"{path}: holds no images; use {', '.join(sorted(IMAGE_SUFFIXES))}")
-    return images
+    return list(stream_images(path))

@@ -14,6 +14,8 @@ from riemetric.io.tables import Row, read_table
 
 JUNK = "-1"
 _MARKET_ROLES = {"bounding_box_train": "train", "query": "query", "bounding_box_test": "gallery"}
+_MARKET_NAME = re.compile(r"(-?\d+)_c(\d+)", re.IGNORECASE)
+_CAMERA_FOLDER = re.compile(r"cam(era)?([ _-](\d+|[a-z])|\d+|[a-f])", re.IGNORECASE)
 _ROLES = ("train", "test", "query", "gallery")
 
 
@@ -42,11 +44,19 @@ def _read_cameras(root: Path, cameras: list[Path]) -> Dataset:
     return replace(data, cameras=_numbered([camera.name for _, camera in images]))
 
 
+def identity_in_name(path: Path) -> str | None:
+    """The identity, if the file is named as in Market-1501 or lies in a camera's folder."""
+    if parts := _MARKET_NAME.match(path.name):
+        return str(int(parts[1]))
+    cameras = [folder for folder in path.parents[:2] if _CAMERA_FOLDER.fullmatch(folder.name)]
+    return _identity_of(path, cameras[0]) if cameras else None
+
+
 def _read_market(root: Path, folders: dict[str, Path]) -> Dataset:
     paths, labels, cameras, roles = [], [], [], []
     for name, role in _MARKET_ROLES.items():
         for path in require_images(folders.get(name, root / name)):
-            parts = re.match(r"(-?\d+)_c(\d+)", path.name, re.IGNORECASE)
+            parts = _MARKET_NAME.match(path.name)
             if not parts:
                 raise ValueError(f"{path}: expected a name such as 0002_c1s1_000451_03.jpg")
             paths.append(path)
@@ -82,8 +92,7 @@ def read_folder(root: Path) -> Dataset:
     folders = {folder.name.lower(): folder for folder in subfolders(root)}
     if "bounding_box_train" in folders:
         return _read_market(root, folders)
-    pattern = r"cam(era)?([ _-](\d+|[a-z])|\d+|[a-f])"
-    cameras = [folder for name, folder in folders.items() if re.fullmatch(pattern, name)]
+    cameras = [folder for name, folder in folders.items() if _CAMERA_FOLDER.fullmatch(name)]
     return _read_cameras(root, cameras) if len(cameras) > 1 else _read_classes(root)
 
 

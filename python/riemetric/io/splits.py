@@ -47,9 +47,9 @@ class ItemIndex:
         return index
 
 
-def read_splits(path: Path, items: Sequence[str]) -> list[Split]:
+def read_splits(path: Path, items: Sequence[str], skipped: Sequence[str] = ()) -> list[Split]:
     """The trials of a table with the columns trial, item and role (train or test)."""
-    index = ItemIndex(items)
+    index = ItemIndex([*items, *skipped])
     trials: dict[str, dict[int, str]] = {}
     for row in read_table(path, ("trial", "item", "role")):
         role = row["role"].lower()
@@ -63,7 +63,8 @@ def read_splits(path: Path, items: Sequence[str]) -> list[Split]:
             )
     splits = []
     for trial, roles in trials.items():
-        train, test = (sorted(i for i in roles if roles[i] == role) for role in ("train", "test"))
+        present = sorted(i for i in roles if i < len(items))
+        train, test = ([i for i in present if roles[i] == role] for role in ("train", "test"))
         if not train or not test:
             raise ValueError(f"{path}: trial {trial} needs both train and test rows; add them")
         splits.append(Split(np.array(train), np.array(test)))

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
@@ -54,6 +55,11 @@ class GMML(TransformerMixin, GalleryClassifier):
         """Coordinates whose squared Euclidean distance is the learned one."""
         check_is_fitted(self, "model_")
         return self._prepare(X)
+
+    _vectors = transform
+
+    def _signs(self) -> Array:
+        return np.ones(len(self.model_.factor))
 
     def _prepare(self, X: ArrayLike) -> Array:
         return core.transform(self.model_, checked_table(self, X))

@@ -1,5 +1,6 @@
 """Riemannian manifold metric learning."""
 
+from copy import copy
 from typing import Self
 
 import numpy as np
@@ -102,12 +103,26 @@ class RMML(Verifier):
 
     def partial_fit(self, X: Points, y: ArrayLike, classes: object = None) -> Self:
         """Adds items, of known or new classes. The result equals one ``fit`` on all of them."""
+        return self.merge(self._batch(X, y))
+
+    def _batch(self, X: Points, y: ArrayLike) -> "RMML":
         batch = RMML()
         batch.gallery_, batch.labels_ = self._prepare(X), batch._encode(y)
-        return self.merge(batch)
+        return batch
 
     def merge(self, other: "RMML") -> Self:
         """Takes in all that `other` was fitted on, by adding up the sums of both."""
+        joined = copy(self)._absorb(other)
+        has_both_kinds = 1 < len(joined.classes_) < len(joined.labels_)
+        if has_both_kinds and self.t == "auto":
+            joined._learn(joined.gallery_, joined.labels_)
+        elif has_both_kinds:
+            joined.model_ = core.solve_rmml(joined.statistics_, self._options())
+        self.__dict__.update(joined.__dict__)
+        return self
+
+    def _absorb(self, other: "RMML") -> Self:
+        """Adds the sums and the items, and leaves the metric unsolved."""
         if "gallery_" not in vars(other) or hasattr(self, "threshold_"):
             raise ValueError("RMML: only fits on class labels can be joined; fit both on labels")
         parts = [part for part in (self, other) if hasattr(part, "gallery_")]
@@ -119,13 +134,7 @@ class RMML(Verifier):
         if len(parts) == 2:
             statistics = core.merge(self._statistics(classes), statistics)
             gallery = core.concatenate(self.gallery_, gallery)
-        model = None
-        if self.t == "auto" and 1 < len(classes) < len(y):
-            model = core.fit_rmml(gallery, labels, self._options())
-        elif 1 < len(classes) < len(y):
-            model = core.solve_rmml(statistics, self._options())
-        self._forget()
-        self.model_ = model
+        self.model_ = None
         self.statistics_: core.RmmlStatistics = statistics
         self.classes_, self.labels_, self.gallery_ = classes, labels, gallery
         return self

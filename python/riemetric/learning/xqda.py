@@ -44,44 +44,53 @@ class XQDA(TransformerMixin, BaseEstimator):
         self.n_components = n_components
         self.distance = distance
 
-    def fit(self, X: ArrayLike, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
-        """Fit on one row per image with identities y. Without cameras, every pair counts.
-
-        float32 features are multiplied in float32, which is twice as fast.
-        """
+    def _options(self) -> core.XqdaOptions:
         if self.n_components == 0:
             raise ValueError("XQDA: n_components must be positive or None, not 0")
-        options = core.XqdaOptions(
+        return core.XqdaOptions(
             solver=self.solver,
             regularization=self.regularization,
             max_dimension=self.n_components or 0,
             distance=self.distance,
         )
+
+    def fit(self, X: ArrayLike, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
+        """Fit on one row per image with identities y. Without cameras, every pair counts.
+
+        float32 features are multiplied in float32, which is twice as fast.
+        """
         self.model_ = core.fit_xqda(
             checked_table(self, X, fitting=True),
             encode_labels(y, "y")[1],
             optional_codes(cameras, "cameras"),
-            options,
+            self._options(),
         )
         return self
 
     @property
     def components_(self) -> Array:
-        return core.product(self.model_.mixing, self.model_.basis)
+        mixing, basis = self.model_.mixing, self.model_.basis.astype(float)
+        return core.product(mixing, basis) if mixing.size else basis
 
     @property
     def n_components_(self) -> int:
         return len(self.model_.basis)
 
+    def _signs(self) -> Array:
+        return self.model_.signs
+
+    def _vectors(self, X: ArrayLike) -> Array:
+        return core.transform(self.model_, checked_table(self, X))
+
     def transform(self, X: ArrayLike) -> Array:
         """Coordinates whose squared Euclidean distance is the learned one."""
         check_is_fitted(self, "model_")
-        if (self.model_.signs < 0).any():
+        if (self._signs() < 0).any():
             raise ValueError(
                 "XQDA: the SVD solver gave an indefinite metric, which has no coordinates; "
                 "use pairwise_distance, or solver='eigen'"
             )
-        return core.transform(self.model_, checked_table(self, X))
+        return self._vectors(X)
 
     def pairwise_distance(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
         """Squared distances from each row of X to each row of Y, or of X."""

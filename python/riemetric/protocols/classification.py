@@ -21,6 +21,7 @@ from riemetric.protocols.trials import run_trials
 from riemetric.recipes import SET_DESCRIPTORS, SetMethod
 
 Result = dict[str, Any]
+"""Figures by name, and as "detail" what only a report shows."""
 Scorer = Callable[[Any, Any, Advance], Result]
 """Scores an unfitted learner on items."""
 
@@ -108,6 +109,7 @@ def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_eac
             "trials": len(splits),
             "train_seconds": float(np.mean(train_seconds)),
             "query_seconds": float(np.mean(query_seconds)),
+            "detail": predictions,
         }
 
     return score
@@ -128,6 +130,7 @@ def pair_scorer(pairs: Pairs) -> Scorer:
             "eer": 100 * scores.eer,
             "folds": len(scores.fold_accuracies),
             "train_seconds": time.perf_counter() - start,
+            "detail": scores.roc,
         }
 
     return score

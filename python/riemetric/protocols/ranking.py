@@ -1,6 +1,6 @@
 """Trains on some identities and ranks the others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,20 @@ from sklearn.base import clone
 
 from riemetric._arrays import Array
 from riemetric._native import core
-from riemetric.descriptors.image_descriptor import ImageDescriptor
+from riemetric._parallel import for_parts
 from riemetric.evaluation import RankingScores, evaluate_ranking
 from riemetric.io.dataset import Dataset
 from riemetric.io.folders import natural_key
 from riemetric.io.layouts import JUNK
 from riemetric.io.splits import random_splits, read_splits
-from riemetric.learning.xqda import XQDA
-from riemetric.protocols.extraction import describe_files
+from riemetric.learning.reidentifier import Reidentifier, RowSource
+from riemetric.protocols.extraction import counted
 from riemetric.protocols.progress import Progress
 from riemetric.protocols.trials import run_trials
+from riemetric.retrieval import rerank
 
 RANKS = (1, 5, 10, 20)
-_ROWS_IN_MEMORY = 1024
+_LARGEST_SHARED_TABLE = 4e9
 
 
 @dataclass(frozen=True)
@@ -73,61 +74,58 @@ def _score(data: Dataset, trial: Trial, distances: Array, average_precision: str
     return evaluate_ranking(distances, *labels, average_precision=average_precision)
 
 
+def _shared_rows(source: RowSource, used: Array, length: int) -> RowSource:
+    """Describes the images once, for all the trials and methods."""
+    table = np.empty((len(used), length), np.float32)
+
+    def fill(items: range) -> None:
+        table[items.start : items.stop] = source(used[items.start : items.stop])
+
+    for_parts(len(used), fill, 8)
+    return lambda images: table[np.searchsorted(used, images)]
+
+
 def evaluate_methods(
     data: Dataset,
     trials: Sequence[Trial],
-    descriptor: ImageDescriptor,
-    methods: Mapping[str, XQDA],
-    average_precision: str,
+    models: Sequence[Reidentifier],
     progress: Progress,
-) -> dict[str, list[RankingScores]]:
-    """Each method's scores in each trial.
+    average_precision: str = "plain",
+    reranked: bool = False,
+    inspect: Callable[[Trial, Array, RankingScores], None] | None = None,
+) -> list[list[RankingScores]]:
+    """The scores of each model, all with one descriptor, in each trial.
 
-    Several trials share one table of descriptors. A single trial holds only its training rows.
+    `inspect` sees the distances of the first model in the first trial.
     """
-    shared = len(trials) > 1
-    used = np.unique(
-        np.concatenate([images for trial in trials for images in vars(trial).values()])
-    )
-    advance = progress("Describing", len(used))
-    table = describe_files(descriptor, data.sources[used], advance, np.float32) if shared else None
+    parts = models[0]._descriptor()._parts()
+    length = core.descriptor_length(parts)
+    runs = [(model, trial) for model in models for trial in trials]
+    needed = np.concatenate([images for _, trial in runs for images in vars(trial).values()])
+    used = np.unique(needed)
+    shared = len(runs) > 1 and 4 * len(used) * length <= _LARGEST_SHARED_TABLE
+    advance = progress("Describing", len(used if shared else needed))
+    source = counted(models[0]._row_source(data.sources.tolist(), parts), advance)
+    source = _shared_rows(source, used, length) if shared else source
 
-    def rows(images: Array) -> Array:
-        if table is not None:
-            return table[np.searchsorted(used, images)]
-        return describe_files(descriptor, data.sources[images], advance, np.float32)
-
-    def run(trial: Trial) -> dict[str, RankingScores]:
-        fitted = clone(descriptor)
-        features = fitted.fit_normalize(rows(trial.train))
+    def run(job: tuple[Reidentifier, Trial]) -> RankingScores:
+        model, trial = clone(job[0]), job[1]
         cameras = None if data.cameras is None else data.cameras[trial.train]
-        learners = {
-            name: clone(method).fit(features, data.labels[trial.train], cameras)
-            for name, method in methods.items()
-        }
-        del features
-        sides: dict[str, list[Array]] = {name: [] for name in methods}
-        for images in (trial.queries, trial.gallery):
-            parts = np.array_split(images, -(-len(images) // _ROWS_IN_MEMORY))
-            blocks = (fitted.normalize(rows(part)) for part in parts)
-            vectors = [
-                [core.transform(m.model_, block) for m in learners.values()] for block in blocks
-            ]
-            for name, pieces in zip(learners, zip(*vectors, strict=True), strict=True):
-                sides[name].append(np.concatenate(pieces))
-        return {
-            name: _score(
-                data,
-                trial,
-                core.signed_distances(queries, gallery, learners[name].model_.signs),
-                average_precision,
-            )
-            for name, (queries, gallery) in sides.items()
-        }
+        model._fit_rows(
+            len(trial.train), lambda i: source(trial.train[i]), data.labels[trial.train], cameras
+        )
+        tested = np.r_[trial.queries, trial.gallery]
+        vectors = core.image_vectors(model.model_, len(tested), lambda i: source(tested[i]))
+        queries, gallery = np.split(vectors, [len(trial.queries)])
+        distances = (rerank if reranked else model.vector_distance)(queries, gallery)
+        scores = _score(data, trial, distances, average_precision)
+        if inspect and job is runs[0]:
+            inspect(trial, distances, scores)
+        return scores
 
-    size = 8 * len(trials[0].train) * descriptor.n_features
-    scores = run_trials(run, trials, size, progress("Training and ranking", len(trials)))
-    return {name: [trial[name] for trial in scores] for name in methods}
+    size = 8 * len(trials[0].train) * length
+    scores = run_trials(run, runs, size, progress("Training and ranking", len(runs)))
+    return [scores[first : first + len(trials)] for first in range(0, len(runs), len(trials))]
 
 
 def summarize(trials: Sequence[RankingScores]) -> dict[str, Any]:

@@ -31,9 +31,14 @@ class ResultTable:
     is_text: list[bool]
 
 
+def printable(text: str) -> str:
+    """Control characters, and bytes of a file name that are not text, as visible escapes."""
+    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)
+
+
 def _cell(key: str, value: Any) -> str:
     if value is None or key in _TEXT_COLUMNS:
-        return value or ""
+        return printable(value or "")
     return f"{value:.3f}" if key.endswith("seconds") else f"{value:.2f}"
 
 

@@ -1,0 +1,157 @@
+"""Training, indexing and searching at the size of Market-1501 and beyond, on its stand-in."""
+
+from harness import check, compare, main, run_command, seconds
+
+# isort: split
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+import faiss
+import hgd_numpy as baseline
+import numpy as np
+import riemetric as rm
+import scipy.linalg
+import scipy.sparse
+from market_stand_in import stand_in
+from riemetric.io.layouts import read_folder
+from riemetric.protocols.ranking import make_trials
+from threadpoolctl import threadpool_limits
+
+PUBLISHED = "--descriptor", "gog-2016", "--method", "xqda"
+WITH_COSINE = "--descriptor", "gog-2016", "--method", "xqda-cosine"
+
+
+def evaluate(*options, training=12_936, gigabytes=None):
+    elapsed, memory, printed = run_command("evaluate", stand_in(training), "--json", *options)
+    (result,) = json.loads(printed)["results"]
+    scores = f"rank 1 {result['rank1']:.2f}, mAP {result['map']:.2f}"
+    name = f"{training} {' '.join(map(str, options))}: {scores}, {elapsed:.0f} s"
+    check(name, memory, " GB", at_most=gigabytes)
+    return result | {"seconds": elapsed, "memory": memory}
+
+
+def dense_xqda(X, identities, cameras, ridge=1e-3):
+    """The exact eigenproblem in float64, in the span of the samples: (directions, features)."""
+    kernel = X @ X.copy().T
+    # Adding the same to every entry changes no difference, and makes the kernel regular.
+    coordinates = scipy.linalg.cholesky(kernel + 1 / len(X), lower=True, overwrite_a=True)
+    del kernel
+
+    def scatter(groups):
+        def members(labels):
+            return scipy.sparse.csr_array((np.ones(len(X)), (np.arange(len(X)), labels)))
+
+        group, cell = members(groups), members(groups * 6 + cameras)
+        partners = group @ group.sum(0) - cell @ cell.sum(0)
+        spread = partners[:, None] * coordinates
+        spread -= group @ (group.T @ coordinates)
+        spread += cell @ (cell.T @ coordinates)
+        return coordinates.T @ spread, partners.sum() / 2
+
+    (intra, same), (extra, every) = scatter(identities), scatter(0 * identities)
+    extra = (extra - intra) / (every - same)
+    intra = intra / same + ridge * np.eye(len(X))
+    ratios, vectors = scipy.linalg.eigh(
+        extra, intra, subset_by_value=(1, np.inf), overwrite_a=True, overwrite_b=True
+    )
+    scaled = vectors * np.sqrt(1 - 1 / ratios)
+    return scipy.linalg.solve_triangular(coordinates.T, scaled).T @ X
+
+
+def against_numpy():
+    """NumPy's extraction is timed on 40 images, and scaled to all of them on two cores."""
+    ours = evaluate(*PUBLISHED, gigabytes=4)
+    data = read_folder(stand_in())
+    (trial,) = make_trials(data, None, 1, 0)
+    small = rm.Frames((128, 48), color=True).transform([list(data.sources[:40])])[0]
+    with threadpool_limits(1):
+        each = (
+            seconds(lambda: [baseline.describe(i, s) for i in small for s in baseline.SPACES]) / 40
+        )
+    extraction = each * sum(map(len, vars(trial).values())) / 2
+
+    gog = rm.GOG("2016", normalization="extrinsic")
+    X = gog.fit_transform(data.sources[trial.train])
+    labels = np.unique(data.labels[trial.train], return_inverse=True)[1], data.cameras[trial.train]
+    solved = []
+    training = seconds(lambda: solved.append(dense_xqda(X, *labels)))
+    sides = trial.queries, trial.gallery
+    vectors = [
+        np.vstack(
+            [gog.transform(part) @ solved[0].T for part in np.array_split(data.sources[s], 9)]
+        )
+        for s in sides
+    ]
+    exact = rm.evaluate_ranking(
+        baseline.distances(*[np.eye(len(solved[0]))] * 2, *vectors),
+        *(column[side] for column in (data.labels, data.cameras) for side in sides),
+    )
+    name = f"NumPy: {extraction:.0f} s to extract, {training:.0f} s for {len(solved[0])} directions"
+    check(name, (extraction + training) / ours["seconds"], "×", at_least=10)
+    for key, value in (("rank1", exact.rank(1)), ("map", exact.map)):
+        check(f"{key} less the exact {100 * value:.2f}", ours[key] - 100 * value, "", -0.1, 0.1)
+
+
+def default():
+    cosine, reranked = evaluate(*WITH_COSINE), evaluate(*WITH_COSINE, "--rerank")
+    check("memory added by re-ranking", reranked["memory"] - cosine["memory"], " GB", at_most=1)
+    gain = evaluate(gigabytes=8)["rank1"] - cosine["rank1"]
+    check("rank 1 of the default less gog-2016 with cosine", gain, at_least=0)
+
+
+def sampled():
+    """The default keeps 14% of 130,000 images in memory, and gog-2016 42%. So do these."""
+    evaluate("--max-gigabytes", 0.6)
+    evaluate(*WITH_COSINE, "--max-gigabytes", 0.6)
+
+
+def tenfold():
+    evaluate(*WITH_COSINE, training=130_000, gigabytes=20)
+    evaluate(*WITH_COSINE, "--max-gigabytes", 15, training=130_000, gigabytes=20)
+
+
+def tenfold_default():
+    evaluate(training=130_000, gigabytes=20)
+
+
+def indexing():
+    with tempfile.TemporaryDirectory() as folder:
+        model, gallery = Path(folder, "model"), Path(folder, "gallery")
+        run_command("train", stand_in(), *WITH_COSINE, "-o", model)
+        peaks = []
+        for images in (stand_in() / "query", stand_in()):
+            shutil.rmtree(gallery, ignore_errors=True)
+            elapsed, memory, _ = run_command("index", model, images, "-o", gallery)
+            print(f"index {len(rm.Gallery.open(gallery))} images: {elapsed:.1f} s, {memory:.2f} GB")
+            peaks.append(memory)
+        check("memory for ten times the images", peaks[1] / peaks[0], "×", at_most=1.1)
+        check("index the same again", run_command("index", model, images, "-o", gallery)[0], " s")
+        query = next((stand_in() / "query").glob("*.jpg"))
+        check("search for one image", run_command("search", gallery, query)[0], " s")
+
+
+def search():
+    generator = np.random.default_rng(0)
+    for count, dimension in ((1_000_000, 171), (1_000_000, 30), (20_000, 750)):
+        vectors = generator.standard_normal((count, dimension), np.float32)
+        model = rm.GMML().fit(vectors[:3000], np.arange(3000) % 3)
+        gallery, index = rm.Gallery(model), faiss.IndexFlatL2(dimension)
+        gallery.add_vectors(vectors, range(count), model)
+        index.add(vectors)
+        for size in (1, 10, 500):
+            queries = generator.standard_normal((size, dimension), np.float32)
+            for threads in (1, 2):
+                compare(
+                    f"{size} queries among {count} × {dimension}, {threads} thread(s)",
+                    lambda g=gallery, q=queries: g.search_vectors(q, 10),
+                    lambda i=index, q=queries: i.search(q, 10),
+                    at_least=1,
+                    rounds=2 if size > 10 else 5,
+                    threads=threads,
+                )
+
+
+if __name__ == "__main__":
+    main(against_numpy, default, sampled, tenfold, tenfold_default, indexing, search)

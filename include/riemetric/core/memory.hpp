@@ -1,0 +1,26 @@
+#pragma once
+
+#include <new>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace riemetric {
+
+/// A job that was refused before it started, since it cannot fit.
+class MemoryError : public std::bad_alloc {
+ public:
+  explicit MemoryError(std::string message) : message_(std::move(message)) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
+
+ private:
+  std::string message_;
+};
+
+/// In bytes: the least of the machine's memory, the container's, and the process's own limit.
+double memory_limit();
+
+/// Throws MemoryError, with both sizes, if `job` needs more than that.
+void require_memory(double bytes, std::string_view job);
+
+}  // namespace riemetric

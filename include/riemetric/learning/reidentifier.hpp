@@ -1,0 +1,47 @@
+// Images in, short vectors out: a descriptor, and XQDA on it.
+//
+//   ReidentifierModel model = fit_reidentifier(images, identities, cameras, {.parts = {{}}});
+//   Matrix vectors = transform(model, other_images);
+#pragma once
+
+#include <functional>
+
+#include "riemetric/descriptors/image_descriptor.hpp"
+#include "riemetric/learning/xqda.hpp"
+
+namespace riemetric {
+
+struct ReidentifierOptions {
+  std::vector<ImagePart> parts;
+  XqdaOptions xqda{.distance = XqdaDistance::cosine};
+  /// The most for the table of float32 training descriptors. With more images, a sample of that
+  /// size gives the normalisation and a wide subspace, in which XQDA is solved on all of them.
+  double max_gigabytes = 6;
+
+  RIEMETRIC_FIELDS(parts, xqda, max_gigabytes)
+};
+
+struct ReidentifierModel {
+  ImageModel descriptor;
+  XqdaModel xqda;
+
+  RIEMETRIC_FIELDS(descriptor, xqda)
+};
+
+/// Images that are never all in memory. `describe` writes the descriptors of a few of them, before
+/// normalisation, and is called from several threads.
+struct ImageSource {
+  Index count = 0;
+  std::function<void(const Indices& items, const FeatureSpan& rows)> describe;
+};
+
+ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities, Labels cameras,
+                                   const ReidentifierOptions& options);
+ReidentifierModel fit_reidentifier(Images images, Labels identities, Labels cameras,
+                                   const ReidentifierOptions& options);
+
+/// One row per image. Their distance is Σₖ signsₖ (xₖ − yₖ)², with XQDA's signs.
+Matrix transform(const ReidentifierModel& model, const ImageSource& images);
+Matrix transform(const ReidentifierModel& model, Images images);
+
+}  // namespace riemetric

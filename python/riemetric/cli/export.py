@@ -1,0 +1,18 @@
+"""riemetric export"""
+
+from argparse import Namespace
+
+import numpy as np
+
+from riemetric.cli import terminal
+from riemetric.io.feature_files import write_rows
+from riemetric.retrieval import Gallery
+
+_ROWS_IN_MEMORY = 1 << 14
+
+
+def run(arguments: Namespace) -> None:
+    gallery = Gallery.open(arguments.gallery)
+    starts = range(0, max(len(gallery), 1), _ROWS_IN_MEMORY)
+    parts = (gallery.vectors(start, start + _ROWS_IN_MEMORY) for start in starts)
+    terminal.note(write_rows(arguments.output, gallery.names, parts, np.float32))

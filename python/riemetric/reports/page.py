@@ -1,0 +1,108 @@
+"""One self-contained HTML page. The template escapes every name and label."""
+
+import base64
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import jinja2
+import numpy as np
+from PIL import Image
+
+from riemetric._arrays import Array
+from riemetric.io.images import read_image
+from riemetric.reports.tables import ResultTable, printable
+
+MOST_QUERIES = 500
+MOST_FAILURES = 10
+_THUMBNAIL = 96, 128
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    label: str | None = None
+    picture: Path | None = None
+    distance: float | None = None
+    is_right: bool | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    query: Item
+    matches: Sequence[Item]
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    x_label: str
+    y_label: str
+    curves: Mapping[str, tuple[Array, Array]]
+
+
+@dataclass(frozen=True)
+class Confusion:
+    classes: Sequence[str]
+    counts: Array
+    """Rows are true classes, and columns are predictions."""
+    caption: str
+
+
+@dataclass
+class Report:
+    title: str
+    settings: dict[str, object]
+    table: ResultTable | None = None
+    chart: Chart | None = None
+    confusion: Confusion | None = None
+    rows: Sequence[Row] = ()
+    failures: Sequence[Row] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+def _data_address(content: io.BytesIO, kind: str) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content.getvalue()).decode()}"
+
+
+def _thumbnail(path: Path) -> str | None:
+    """None for a file that has gone since it was indexed."""
+    try:
+        image = Image.fromarray(read_image(path))
+    except ValueError:
+        return None
+    image.thumbnail(_THUMBNAIL)
+    image.save(content := io.BytesIO(), "JPEG", quality=80, optimize=True)
+    return _data_address(content, "jpeg")
+
+
+def _drawn(chart: Chart) -> str:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    figure = Figure(figsize=(6, 3.2), layout="constrained")
+    axes = figure.subplots()
+    for label, (x, y) in chart.curves.items():
+        axes.plot(x, y, label=label)
+    axes.set(xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right")
+    figure.savefig(content := io.BytesIO(), format="png", dpi=144, metadata={"Software": None})
+    return _data_address(content, "png")
+
+
+def render(report: Report) -> bytes:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("riemetric.reports", "."),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters.update(thumbnail=cache(_thumbnail), drawn=_drawn, printable=printable)
+    template = environment.get_template("page.html.jinja")
+    return template.render(vars(report), zip=zip, maximum=np.maximum).encode()

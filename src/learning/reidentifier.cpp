@@ -1,0 +1,139 @@
+#include "riemetric/learning/reidentifier.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "learning/xqda_subspace.hpp"
+#include "riemetric/core/error.hpp"
+#include "riemetric/core/parallel.hpp"
+#include "riemetric/linalg/products.hpp"
+
+namespace riemetric {
+namespace {
+
+constexpr Index kImagesPerTask = 8;
+constexpr Index kRowsInMemory = 512;
+constexpr Index kWidestSubspace = 2048;
+
+ImageSource source_of(Images images, ImageParts parts) {
+  require_images(images, "Reidentifier");
+  require_no_external(parts);
+  return {std::ssize(images), [=](const Indices& items, const FeatureSpan& rows) {
+            std::vector<ImageView> chosen;
+            for (const Index item : items) chosen.push_back(images[item]);
+            describe(chosen, parts, rows);
+          }};
+}
+
+void describe_items(const ImageSource& images, std::span<const Index> items,
+                    const FeatureSpan& rows) {
+  parallel_for(rows.rows(), kImagesPerTask, [&](Index begin, Index end) {
+    images.describe({items.begin() + begin, items.begin() + end},
+                    rows.middle_rows(begin, end - begin));
+  });
+}
+
+/// Calls use(items, rows) with the normalised descriptors of a block of `items` at a time.
+template <class Use>
+void for_blocks(const ImageSource& images, const Indices& items, const ImageModel& model,
+                const Use& use) {
+  const Index total = std::ssize(items);
+  Table<float> block =
+      allocate<float>(std::min(total, kRowsInMemory), descriptor_length(model.parts));
+  for (Index first = 0; first < total; first += kRowsInMemory) {
+    const FeatureSpan rows = block.topRows(std::min(kRowsInMemory, total - first));
+    const auto part = std::span(items).subspan(first, rows.rows());
+    describe_items(images, part, rows);
+    normalize(model, rows);
+    use(part, rows.view());
+  }
+}
+
+/// A seeded choice of identities, with several images of each so that there are pairs.
+Indices sample_of(Labels identities, Index size) {
+  std::mt19937_64 generator(identities.size());
+  std::vector<Indices> groups = group_by(identities);
+  std::ranges::shuffle(groups, generator);
+  for (Indices& group : groups) std::ranges::shuffle(group, generator);
+  constexpr Index kImagesAtOnce = 8;
+  Indices sample;
+  for (Index first = 0; std::ssize(sample) < size; first += kImagesAtOnce) {
+    for (const Indices& group : groups) {
+      for (Index i = first; i < std::min(first + kImagesAtOnce, std::ssize(group)); ++i)
+        sample.push_back(group[i]);
+    }
+  }
+  sample.resize(size);
+  std::ranges::sort(sample);
+  return sample;
+}
+
+Indices labels_of(Labels labels, const Indices& items) {
+  Indices chosen;
+  for (Index i = 0; i < std::ssize(items) && !labels.empty(); ++i)
+    chosen.push_back(labels[items[i]]);
+  return chosen;
+}
+
+}  // namespace
+
+ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities, Labels cameras,
+                                   const ReidentifierOptions& options) {
+  // Bad labels and options are named before any image is read.
+  require_valid(options.xqda);
+  static_cast<void>(XqdaPairs(images.count, identities, cameras));
+  const Index length = descriptor_length(options.parts);
+  const double fitting = options.max_gigabytes * 1e9 / (sizeof(float) * length);
+  if (length == 0 || !(fitting >= 16)) {
+    fail("Reidentifier: max_gigabytes must hold at least 16 descriptors of ", length, " entries");
+  }
+  const Indices all = all_indices(images.count);
+  const Indices sample =
+      fitting >= images.count ? all : sample_of(identities, std::lround(fitting));
+  require_memory(4.0 * length * (sample.size() + std::min<Index>(std::ssize(sample), 3000)),
+                 "training on these images with this max_gigabytes");
+  Table<float> table = allocate<float>(std::ssize(sample), length);
+  describe_items(images, sample, table);
+  ReidentifierModel model{fit_normalize(options.parts, table), {}};
+  if (sample.size() == all.size()) {
+    model.xqda = fit_xqda(table, identities, cameras, options.xqda);
+    return model;
+  }
+
+  const Indices sampled = labels_of(identities, sample);
+  const XqdaSubspace space =
+      find_xqda_subspace(table, XqdaPairs(table.rows(), sampled, labels_of(cameras, sample)),
+                         options.xqda, kWidestSubspace);
+  Table<float> coordinates = allocate<float>(images.count, space.intra.rows());
+  coordinates(sample, Eigen::all) = space.coordinates(table).cast<float>();
+  table = {};
+  Indices others;
+  std::ranges::set_difference(all, sample, std::back_inserter(others));
+  for_blocks(images, others, model.descriptor, [&](auto items, const FeatureView& rows) {
+    coordinates(items, Eigen::all) = space.coordinates(rows).cast<float>();
+  });
+  model.xqda = fit_xqda(coordinates, identities, cameras, options.xqda);
+  model.xqda.basis = space.lift(view_of(model.xqda.basis).converted<double>());
+  model.xqda.mean = space.mean + view_of(space.lift(model.xqda.mean)).row(0);
+  return model;
+}
+
+ReidentifierModel fit_reidentifier(Images images, Labels identities, Labels cameras,
+                                   const ReidentifierOptions& options) {
+  return fit_reidentifier(source_of(images, options.parts), identities, cameras, options);
+}
+
+Matrix transform(const ReidentifierModel& model, const ImageSource& images) {
+  Matrix vectors = allocate(images.count, model.xqda.signs.size());
+  for_blocks(images, all_indices(images.count), model.descriptor,
+             [&](auto items, const FeatureView& rows) {
+               vectors.middleRows(items.front(), rows.rows()) = transform(model.xqda, rows);
+             });
+  return vectors;
+}
+
+Matrix transform(const ReidentifierModel& model, Images images) {
+  return transform(model, source_of(images, model.descriptor.parts));
+}
+
+}  // namespace riemetric

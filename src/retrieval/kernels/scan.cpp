@@ -1,0 +1,107 @@
+#include "retrieval/kernels/scan.hpp"
+
+#include "core/simd.hpp"
+
+namespace riemetric {
+namespace RIEMETRIC_SET {
+namespace {
+
+constexpr int kFloatLanes = 2 * kLanes;
+using Floats = float __attribute__((vector_size(4 * kFloatLanes)));
+
+RIEMETRIC_INLINE Floats load(const float* source) {
+  Floats v;
+  __builtin_memcpy(&v, source, sizeof v);
+  return v;
+}
+
+/// kHeight items against kWidth vectors of queries, with the sums in registers.
+template <int kHeight, int kWidth>
+void scan_tile(const ScanJob& job, std::ptrdiff_t item, int query) {
+  const std::ptrdiff_t d = job.dimension;
+  const float* rows = job.items + item * d;
+  const float* panel = job.queries + query;
+  Floats sums[kHeight][kWidth];
+  for (int r = 0; r < kHeight; ++r) {
+    for (int c = 0; c < kWidth; ++c) sums[r][c] = job.norms[item + r] - Floats{};
+  }
+  for (std::ptrdiff_t k = 0; k < d; ++k) {
+    Floats queries[kWidth];
+    for (int c = 0; c < kWidth; ++c) queries[c] = load(panel + k * kPanel + c * kFloatLanes);
+    __builtin_prefetch(rows + kHeight * (d + k));
+    for (int r = 0; r < kHeight; ++r) {
+      for (int c = 0; c < kWidth; ++c) sums[r][c] += rows[r * d + k] * queries[c];
+    }
+  }
+  Mask hits{};
+  float scores[kHeight][kWidth * kFloatLanes];
+  for (int r = 0; r < kHeight; ++r) {
+    for (int c = 0; c < kWidth; ++c) {
+      hits |= __builtin_bit_cast(Mask, sums[r][c] <= load(job.limits + query + c * kFloatLanes));
+      __builtin_memcpy(scores[r] + c * kFloatLanes, &sums[r][c], sizeof(Floats));
+    }
+  }
+  if (!any(hits)) return;
+  for (int r = 0; r < kHeight; ++r) {
+    for (int j = 0; j < kWidth * kFloatLanes && query + j < job.query_count; ++j) {
+      if (scores[r][j] <= job.limits[query + j]) job.admit(job.context, query + j, item + r);
+    }
+  }
+}
+
+template <int kWidth>
+void scan_columns(const ScanJob& job, int query) {
+  constexpr int kHeight = 6;
+  std::ptrdiff_t item = 0;
+  for (; item + kHeight <= job.item_count; item += kHeight)
+    scan_tile<kHeight, kWidth>(job, item, query);
+  for (; item < job.item_count; ++item) scan_tile<1, kWidth>(job, item, query);
+}
+
+void scan_panel(const ScanJob& job) {
+  // Six rows of this many vectors fill the registers: 16 of them, or 32 with AVX-512.
+  constexpr int kWidth = kSet == InstructionSet::avx512 ? 4 : 2;
+  int query = 0;
+  for (; job.query_count - query > (kWidth - 1) * kFloatLanes; query += kWidth * kFloatLanes)
+    scan_columns<kWidth>(job, query);
+  for (; query < job.query_count; query += kFloatLanes) scan_columns<1>(job, query);
+}
+
+RIEMETRIC_INLINE float dot(const float* x, const float* y, std::ptrdiff_t count) {
+  constexpr std::ptrdiff_t kPrefetchDistance = 1024;
+  Floats sums{};
+  std::ptrdiff_t k = 0;
+  for (; k + kFloatLanes <= count; k += kFloatLanes) {
+    __builtin_prefetch(x + k + kPrefetchDistance);
+    sums += load(x + k) * load(y + k);
+  }
+  using Four = float __attribute__((vector_size(16)));
+  Four quarters[kFloatLanes / 4];
+  __builtin_memcpy(quarters, &sums, sizeof sums);
+  for (int part = 1; part < kFloatLanes / 4; ++part) quarters[0] += quarters[part];
+  float total = (quarters[0][0] + quarters[0][1]) + (quarters[0][2] + quarters[0][3]);
+  for (; k < count; ++k) total += x[k] * y[k];
+  return total;
+}
+
+void scan_rows(const ScanJob& job) {
+  const std::ptrdiff_t d = job.dimension;
+  for (std::ptrdiff_t item = 0; item < job.item_count; ++item) {
+    for (int query = 0; query < job.query_count; ++query) {
+      const float score = job.norms[item] + dot(job.items + item * d, job.queries + query * d, d);
+      if (score <= job.limits[query]) job.admit(job.context, query, item);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace RIEMETRIC_SET
+
+template <InstructionSet>
+void scan_kernel(const ScanJob& job) {
+  job.as_rows ? RIEMETRIC_SET::scan_rows(job) : RIEMETRIC_SET::scan_panel(job);
+}
+
+template void scan_kernel<RIEMETRIC_SET::kSet>(const ScanJob&);
+
+}  // namespace riemetric

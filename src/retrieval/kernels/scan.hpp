@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "riemetric/core/instruction_set.hpp"
+
+namespace riemetric {
+
+/// Queries are laid out in panels of this many: entry k of query j is at k·kPanel + j.
+inline constexpr int kPanel = 64;
+/// Up to this many queries are rows instead, since they would leave most lanes empty.
+inline constexpr int kMostRowQueries = 4;
+
+struct ScanJob {
+  const float* items;
+  const float* norms;
+  std::ptrdiff_t item_count;
+  std::ptrdiff_t dimension;
+  const float* queries;
+  int query_count;  ///< At most kPanel.
+  bool as_rows;
+  const float* limits;  ///< kPanel of them, which `admit` may lower.
+  void (*admit)(void* context, int query, std::ptrdiff_t item);
+  void* context;
+};
+
+/// Calls `admit`, in order of item for each query, wherever norm + ⟨query, item⟩ ≤ limit.
+template <InstructionSet>
+void scan_kernel(const ScanJob& job);
+
+}  // namespace riemetric

@@ -1,0 +1,86 @@
+#include <filesystem>
+#include <random>
+
+#include "riemetric/core/parallel.hpp"
+#include "riemetric/learning/rmml.hpp"
+#include "riemetric/storage/gallery_folder.hpp"
+#include "riemetric/storage/model_file.hpp"
+#include "support.hpp"
+
+namespace riemetric::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path released(const char* name) { return fs::path(RIEMETRIC_STORED) / "v1" / name; }
+
+class Storage : public ::testing::Test {
+ protected:
+  void SetUp() override { fs::create_directory(folder); }
+  void TearDown() override { fs::remove_all(folder); }
+
+  fs::path folder =
+      fs::temp_directory_path() / ("riemetric" + std::to_string(std::random_device()()));
+};
+
+TEST_F(Storage, AReidentifierIsTrainedSavedAndLoaded) {
+  const Table<std::uint8_t> pixels =
+      (100 * random_matrix(8, 16 * 16 * 3, 1).array().tanh() + 128).cast<std::uint8_t>();
+  std::vector<ImageView> images(8);
+  for (Index i = 0; i < 8; ++i) images[i] = {pixels.row(i).data(), 16, 16, 3};
+  const ReidentifierModel model =
+      fit_reidentifier(images, Indices{0, 0, 1, 1, 2, 2, 3, 3}, {}, {.parts = {{}}});
+  write_file(folder / "model", as_estimator(model));
+  EXPECT_EQ(
+      difference(transform(load_reidentifier(folder / "model"), images), transform(model, images)),
+      0);
+}
+
+TEST_F(Storage, FindsTheModelInAPipelineFromPython) {
+  EXPECT_EQ(load_model<RmmlModel>(released("rmml.safetensors"), "RmmlModel").metric.rows(), 9);
+  EXPECT_ERROR(load_reidentifier(released("rmml.safetensors")), "holds no ReidentifierModel");
+}
+
+TEST_F(Storage, NumbersThatJsonLacksSurvive) {
+  write_file(folder / "file", {Stored::List{{-HUGE_VAL}, {0.1}, {1.0}}});
+  read_file(folder / "file", [](const StoredFile& file) {
+    EXPECT_EQ(from_stored<std::vector<double>>(file.content), (std::vector{-HUGE_VAL, 0.1, 1.0}));
+  });
+}
+
+TEST_F(Storage, TwoHandlesSeeEachOthersChanges) {
+  const Matrix vectors = random_matrix(2, 3, 1);
+  GalleryFolder first(folder, {}, Vector::Ones(3));
+  GalleryFolder second(folder);
+  parallel_for(2, [&](Index writer) {
+    for (int step = 0; step < 10; ++step) {
+      const std::array name{std::to_string(100 * writer + step)};
+      (writer == 0 ? first : second).update([&](Gallery& items) {
+        items.add(vectors.middleRows(writer, 1), name);
+      });
+    }
+  });
+  const GalleryFolder reopened(folder);
+  EXPECT_EQ(reopened.gallery().size(), 20);
+  EXPECT_EQ(reopened.gallery().name(reopened.gallery().search(vectors, 1).items(1, 0)), "100");
+  EXPECT_LE(reopened.gallery().segments().size(), 5U);
+}
+
+TEST_F(Storage, AListCannotLeadOutOfItsFolder) {
+  const Vector signs = Vector::Ones(3);
+  write_file(folder / "gallery.safetensors",
+             {Stored::Object{"Gallery",
+                             {{"model", {"m"}},
+                              {"signs", to_stored(signs)},
+                              {"segments", {Stored::List{{"/../../elsewhere"}}}}}}});
+  EXPECT_ERROR(GalleryFolder{folder}, "not a checksum");
+}
+
+TEST_F(Storage, DeepNestingIsRefused) {
+  Stored deep;
+  for (int level = 0; level < 100; ++level) deep = {Stored::List{deep}};
+  EXPECT_ERROR(write_file(folder / "file", deep), "nested");
+}
+
+}  // namespace
+}  // namespace riemetric::testing

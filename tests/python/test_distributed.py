@@ -1,0 +1,71 @@
+import os
+import sys
+
+import cloudpickle
+import model_samples as samples
+import numpy as np
+import pytest
+import riemetric as rm
+from distributed import Client, LocalCluster
+from PIL import Image
+from riemetric import distributed
+from sklearn.pipeline import make_pipeline
+
+INPUTS = samples.make_inputs()
+pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning")
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as c,
+    ):
+        yield c
+
+
+class Fatal:
+    """An array that kills the first worker to read it."""
+
+    def __init__(self, array, marker):
+        self.array, self.marker = array, marker
+
+    def __array__(self, dtype=None, copy=None):
+        if not self.marker.exists():
+            self.marker.touch()
+            os._exit(1)
+        return self.array
+
+
+def with_fatal(items, marker):
+    # Workers cannot import this module, so the class travels by value.
+    cloudpickle.register_pickle_by_value(sys.modules[__name__])
+    return [*items[:-1], Fatal(items[-1], marker)]
+
+
+def test_extraction_survives_a_lost_worker(client, tmp_path):
+    gog, images = rm.GOG(**samples.SMALL), INPUTS["images"]
+    rows = distributed.describe(client, gog, with_fatal(images, tmp_path / "died"), task_size=1)
+    assert (tmp_path / "died").exists()
+    np.testing.assert_array_equal(rows, gog.describe(images))
+
+
+@pytest.mark.parametrize("t", [0.2, "auto"])
+def test_rmml_survives_a_lost_worker(client, tmp_path, t):
+    sets = INPUTS["sets"]
+    local, spread = (make_pipeline(rm.GaussianEmbedding(), rm.RMML(t)) for _ in range(2))
+    local.fit(sets, samples.LABELS)
+    distributed.fit_rmml(client, spread, with_fatal(sets, tmp_path / "died"), samples.LABELS, 5)
+    assert (tmp_path / "died").exists()
+    np.testing.assert_allclose(spread[-1].metric_, local[-1].metric_, atol=1e-10)
+    np.testing.assert_array_equal(spread.predict(sets), samples.LABELS)
+
+
+def test_the_command_gives_the_local_file(client, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for index, pixels in enumerate(INPUTS["images"][:3]):
+        Image.fromarray(pixels).save(f"{index}.png")
+    cli("extract", ".", "-o", "local.npy")
+    cli("extract", ".", "-o", "spread.npy", "--scheduler", client.scheduler.address)
+    np.testing.assert_array_equal(np.load("spread.npy"), np.load("local.npy"))
