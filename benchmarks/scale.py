@@ -4,20 +4,21 @@ from harness import check, compare, main, run_command, seconds
 
 # isort: split
 import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
 
-import faiss
 import hgd_numpy as baseline
 import numpy as np
 import riemetric as rm
 import scipy.linalg
 import scipy.sparse
 from market_stand_in import stand_in
+from riemetric.cli.info import describe_machine
 from riemetric.io.layouts import read_folder
 from riemetric.protocols.ranking import make_trials
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 PUBLISHED = "--descriptor", "gog-2016", "--method", "xqda"
 WITH_COSINE = "--descriptor", "gog-2016", "--method", "xqda-cosine"
@@ -133,6 +134,13 @@ def indexing():
 
 
 def search():
+    # The OpenBLAS in faiss's wheel takes a slow kernel on processors newer than itself.
+    os.environ["OPENBLAS_CORETYPE"] = next(
+        i["architecture"] for i in threadpool_info() if i["user_api"] == "blas"
+    )
+    import faiss
+
+    print(describe_machine())
     generator = np.random.default_rng(0)
     for count, dimension in ((1_000_000, 171), (1_000_000, 30), (20_000, 750)):
         vectors = generator.standard_normal((count, dimension), np.float32)

@@ -54,6 +54,7 @@ void bind_set_learning(nb::module_& module) {
   using Discriminator = const DiscriminantModel&;
   bind_record<DiscriminantOptions>(module, "DiscriminantOptions");
   bind_record<DiscriminantModel>(module, "DiscriminantModel");
+  module.def("require_kernel_order", &require_kernel_order);
   define(module, "fit_discriminant", &fit_discriminant, "kernel"_a, "labels"_a, "options"_a);
   define(module, "discriminant_coordinates",
          nb::overload_cast<Discriminator, const MatrixView&>(&transform));

@@ -1,6 +1,7 @@
 """Gaussian, covariance and subspace descriptors, with closed-form metric learning."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from riemetric import _riemetric, _threads
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 else:
     # The estimators import scikit-learn, which `riemetric --help` should not wait for.
     def __getattr__(name):
-        if name == "geometry":
-            return import_module("riemetric.geometry")
+        if name.isidentifier() and name != "__main__" and find_spec(f"riemetric.{name}"):
+            return import_module(f"riemetric.{name}")
         if name == "__all__" or name[0] != "_":
             api = import_module("riemetric._api")
             if name == "__all__" or name in api.__all__:

@@ -1,6 +1,7 @@
 """Python work, such as decoding files, on the library's threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from riemetric._native import core
 
@@ -11,3 +12,15 @@ def for_parts(count: int, work: Callable[[range], None], size: int = 4) -> None:
         work(range(count))
         return
     core.parallel_for(-(-count // size), lambda task: work(range(count)[task * size :][:size]))
+
+
+def parallel_map(work: Callable[[int, Any], Any], items: Sequence[Any]) -> list[Any]:
+    """work(position, item) for each item."""
+    results = list(items)
+
+    def run(positions: range) -> None:
+        for position in positions:
+            results[position] = work(position, items[position])
+
+    for_parts(len(items), run, 1)
+    return results

@@ -17,6 +17,14 @@ Matrix FrameSet::matrix() const {
       data);
 }
 
+FrameSet FrameSet::part(Index first, Index length) const {
+  return std::visit(
+      [&](const auto* values) {
+        return FrameSet{values + first * features, length, features, shape};
+      },
+      data);
+}
+
 Index common_feature_count(FrameSets sets, Index least_frames) {
   if (sets.empty() || sets[0].features == 0) fail("there are no sets, or no features; give some");
   for (Index i = 0; i < std::ssize(sets); ++i) {

@@ -92,25 +92,22 @@ void apply_map(Spectrum& g, Index set, const GaussianOptions& options) {
 
 std::vector<Spectrum> embed_some(FrameSets sets, Index begin, Index end,
                                  const GaussianOptions& options) {
-  std::vector<Matrix> frames;
+  std::vector<SetMoments> moments;
   std::vector<Vector> means;
   for (Index i = begin; i < end; ++i) {
-    Matrix x = finite_frames(sets, i);
-    if (options.feature_power != 1) {
-      x = x.unaryExpr(
-          [&](double v) { return std::copysign(std::pow(std::abs(v), options.feature_power), v); });
-    }
-    means.push_back(center_rows(x));
-    if (x.isZero(0)) fail("set ", i, " has identical frames, so no covariance; remove the set");
-    frames.push_back(std::move(x));
+    moments.push_back(moments_of(sets, i, true, options.feature_power));
+    means.push_back(moments.back().mean);
   }
   std::vector<Spectrum> spectra;
   std::vector<Matrix> joined;
-  for (Eigensystem& axes : principal_axes(frames, sets[0].features)) {
-    const std::size_t i = spectra.size();
-    if (axes.values.size() == 0) fail("set ", begin + i, " underflows; scale the features up");
+  for (Eigensystem& axes : principal_axes(std::move(moments), sets[0].features)) {
+    const Index i = std::ssize(spectra);
+    if (axes.values.size() == 0) {
+      fail("set ", begin + i, " has identical frames, or values that underflow, so no covariance; ",
+           "remove the set, or scale the features up");
+    }
     spectra.push_back(
-        estimate_covariance(std::move(axes), frames[i].rows(), frames[i].cols(), options));
+        estimate_covariance(std::move(axes), sets[begin + i].count, sets[0].features, options));
     if (options.beta > 0) joined.push_back(join_mean(spectra.back(), options.beta * means[i]));
   }
   const std::vector<Eigensystem> systems = symmetric_eigen(joined);

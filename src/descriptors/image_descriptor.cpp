@@ -50,9 +50,21 @@ void mirror(Image& image) {
   }
 }
 
-Vector describe_part(ImageView source, const ImagePart& part) {
-  Image image = resize_to_rgb(source, part.hierarchy.height, part.hierarchy.width);
-  Image lit = part.retinex ? retinex(image) : image;
+/// An image at the size of the latest part, which the next part probably shares.
+struct Prepared {
+  ImageView source;
+  Image plain;
+  Image lit;
+};
+
+Vector describe_part(Prepared& prepared, const ImagePart& part) {
+  const Index height = part.hierarchy.height, width = part.hierarchy.width;
+  if (prepared.plain.height != height || prepared.plain.width != width) {
+    prepared = {prepared.source, resize_to_rgb(prepared.source, height, width), {}};
+  }
+  if (part.retinex && prepared.lit.pixels.empty()) prepared.lit = retinex(prepared.plain);
+  Image image = prepared.plain;
+  Image lit = part.retinex ? prepared.lit : image;
   const auto once = [&]() -> Vector {
     if (part.kind == PartKind::lomo) return lomo(lit, image);
     return describe(std::array{lit.view()}, part.hierarchy);
@@ -108,10 +120,11 @@ void describe(Images images, ImageParts parts, const FeatureSpan& descriptors) {
   require_length(parts, descriptors.cols());
   if (descriptors.rows() != std::ssize(images)) fail("describe: the target needs a row per image");
   parallel_for(descriptors.rows(), [&](Index i) {
+    Prepared prepared{images[i]};
     Index first = 0;
     for (const ImagePart& part : parts) {
       const FeatureSpan columns = descriptors.middle_cols(first, length_of(part));
-      if (part.kind != PartKind::external) columns.set_row(i, describe_part(images[i], part));
+      if (part.kind != PartKind::external) columns.set_row(i, describe_part(prepared, part));
       first += columns.cols();
     }
   });

@@ -3,7 +3,6 @@
 #include "descriptors/principal_axes.hpp"
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/parallel.hpp"
-#include "riemetric/linalg/products.hpp"
 
 namespace riemetric {
 
@@ -15,12 +14,9 @@ ManifoldBatch span_subspaces(FrameSets sets, const SubspaceOptions& options) {
   ManifoldBatch points = allocate_low_rank({.manifold = Manifold::grassmann, .order = features},
                                            Indices(sets.size(), options.rank));
   parallel_for(std::ssize(sets), kSetsPerTask, [&](Index begin, Index end) {
-    std::vector<Matrix> frames;
-    for (Index i = begin; i < end; ++i) {
-      frames.push_back(finite_frames(sets, i));
-      if (options.center) center_rows(frames.back());
-    }
-    const std::vector<Eigensystem> axes = principal_axes(frames, options.rank);
+    std::vector<SetMoments> moments;
+    for (Index i = begin; i < end; ++i) moments.push_back(moments_of(sets, i, options.center));
+    const std::vector<Eigensystem> axes = principal_axes(std::move(moments), options.rank);
     for (Index i = begin; i < end; ++i) {
       const Matrix& basis = axes[i - begin].vectors;
       const Index missing = options.rank - basis.rows();

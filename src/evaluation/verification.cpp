@@ -1,5 +1,6 @@
 #include "riemetric/evaluation/verification.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "riemetric/core/error.hpp"
@@ -12,7 +13,8 @@ VerificationScores evaluate_verification(const MatrixView& distances, Labels sam
   const Index pairs = distances.cols();
   require_label_count(same, pairs, "evaluate_verification: same");
   if (!folds.empty()) require_label_count(folds, pairs, "evaluate_verification: folds");
-  require_finite_rows(Matrix(distances.transpose()), "the distance of pair");
+  if (!distances.allFinite())
+    require_finite_rows(Matrix(distances.transpose()), "the distance of pair");
   const std::vector<Indices> groups =
       folds.empty() ? std::vector<Indices>{all_indices(pairs)} : group_by(folds);
   const Index count = std::ssize(groups);
@@ -23,27 +25,28 @@ VerificationScores evaluate_verification(const MatrixView& distances, Labels sam
   VerificationScores scores;
   scores.fold_accuracies = scores.fold_thresholds = Vector::Zero(count);
   Vector held_out(pairs);
+  const auto row_of = [&](Index f) { return distances.row(distances.rows() == 1 ? 0 : f); };
+  for (Index f = 0; f < count; ++f) held_out(groups[f]) = row_of(f)(groups[f]);
+  scores.roc = roc_curve(held_out, same);
   for (Index f = 0; f < count; ++f) {
-    const auto row = distances.row(distances.rows() == 1 ? 0 : f);
     Indices training;
     Indices training_same;
-    for (Index k = 0; k < pairs; ++k) {
-      if (count > 1 && folds[k] == folds[groups[f].front()]) continue;
+    for (Index k = 0; count > 1 && k < pairs; ++k) {
+      if (folds[k] == folds[groups[f].front()]) continue;
       training.push_back(k);
       training_same.push_back(same[k]);
     }
-    const double threshold = best_threshold(Vector(row(training)), training_same);
-    for (const Index k : groups[f]) {
-      held_out[k] = row[k];
-      if ((row[k] <= threshold) == (same[k] == 1)) ++scores.fold_accuracies[f];
-    }
+    const double threshold = count == 1
+                                 ? best_threshold(scores.roc, same)
+                                 : best_threshold(Vector(row_of(f)(training)), training_same);
+    scores.fold_accuracies[f] = std::ranges::count_if(
+        groups[f], [&](Index k) { return (held_out[k] <= threshold) == (same[k] == 1); });
     scores.fold_accuracies[f] /= groups[f].size();
     scores.fold_thresholds[f] = threshold;
   }
   scores.accuracy = scores.fold_accuracies.mean();
   const double squares = (scores.fold_accuracies.array() - scores.accuracy).square().sum();
   scores.standard_error = count > 1 ? std::sqrt(squares / (count - 1) / count) : 0;
-  scores.roc = roc_curve(held_out, same);
   scores.auc = area_under(scores.roc);
   scores.eer = equal_error_rate(scores.roc);
   return scores;

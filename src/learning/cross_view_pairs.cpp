@@ -6,10 +6,10 @@
 namespace riemetric {
 namespace {
 
-Vector sum_of_rows(const FeatureView& x, const Indices& items) {
-  Vector sum = Vector::Zero(x.cols());
-  for (const Index item : items) sum += x.row(item);
-  return sum;
+void add_rows(const FeatureView& x, const Indices& items, Vector& sum) {
+  x.visit([&](auto rows) {
+    for (const Index item : items) sum += rows.row(item).template cast<double>();
+  });
 }
 
 std::vector<Indices> checked_groups(Index count, Labels identities, Labels cameras) {
@@ -35,21 +35,28 @@ CrossViewPairs::CrossViewPairs(const std::vector<Indices>& groups, Labels camera
   }
 }
 
+double CrossViewPairs::sum_group(const FeatureView& x, const Cells& cells, Vector& sum) {
+  double size = 0;
+  sum.setZero(x.cols());
+  for (const Indices& cell : cells) {
+    size += cell.size();
+    add_rows(x, cell, sum);
+  }
+  return size;
+}
+
 Matrix CrossViewPairs::scatter(const FeatureView& x) const {
   OuterSum sum(x.cols());
+  Vector total, cell_mean, gap;
   for (const Cells& cells : groups_) {
-    double size = 0;
-    Vector mean = Vector::Zero(x.cols());
+    const double size = sum_group(x, cells, total);
+    total /= size;
     for (const Indices& cell : cells) {
-      size += cell.size();
-      mean += sum_of_rows(x, cell);
-    }
-    mean /= size;
-    for (const Indices& cell : cells) {
-      const Vector cell_mean = sum_of_rows(x, cell) / cell.size();
-      sum.add(cell_mean - mean, size * cell.size());
+      add_rows(x, cell, cell_mean.setZero(x.cols()));
+      cell_mean *= 1.0 / cell.size();
+      sum.add(gap = cell_mean - total, size * cell.size());
       if (cell.size() == 1) continue;
-      for (const Index item : cell) sum.add(x.row(item) - cell_mean, size - cell.size());
+      for (const Index item : cell) sum.add(gap = x.row(item) - cell_mean, size - cell.size());
     }
   }
   return sum.finish();
@@ -57,17 +64,13 @@ Matrix CrossViewPairs::scatter(const FeatureView& x) const {
 
 Matrix CrossViewPairs::differences(const Matrix& x) const {
   Matrix result = Matrix::Zero(x.rows(), x.cols());
+  Vector total, own;
   for (const Cells& cells : groups_) {
-    double size = 0;
-    Vector sum = Vector::Zero(x.cols());
+    const double size = sum_group(x, cells, total);
     for (const Indices& cell : cells) {
-      size += cell.size();
-      sum += sum_of_rows(x, cell);
-    }
-    for (const Indices& cell : cells) {
-      const Vector partners = sum - sum_of_rows(x, cell);
+      add_rows(x, cell, own.setZero(x.cols()));
       for (const Index item : cell)
-        result.row(item) = (size - cell.size()) * x.row(item) - partners;
+        result.row(item) = (size - cell.size()) * x.row(item) - total + own;
     }
   }
   return result;

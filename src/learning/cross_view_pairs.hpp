@@ -26,6 +26,10 @@ class CrossViewPairs {
 
  private:
   using Cells = std::vector<Indices>;
+
+  /// Returns the number of items.
+  static double sum_group(const FeatureView& x, const Cells& cells, Vector& sum);
+
   std::vector<Cells> groups_;
   double count_ = 0;
 };

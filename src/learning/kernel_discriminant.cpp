@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/features.hpp"
@@ -14,11 +15,11 @@
 namespace riemetric {
 namespace {
 
-/// One row per class, with size^exponent on its members.
-Matrix indicators(const std::vector<Indices>& classes, Index count, double exponent) {
+/// One row per class, with 1 on its members.
+Matrix indicators(const std::vector<Indices>& classes, Index count) {
   Matrix rows = Matrix::Zero(std::ssize(classes), count);
   for (Index c = 0; c < rows.rows(); ++c) {
-    rows.row(c)(classes[c]).setConstant(std::pow(classes[c].size(), exponent));
+    rows.row(c)(classes[c]).setOnes();
   }
   return rows;
 }
@@ -38,14 +39,24 @@ DiscriminantModel anchored_on_training(Matrix coefficients, const MatrixView& ke
 /// row per class. Its eigenvalues are all close to 1, so their distance from 1 is what is solved.
 Matrix lda_coefficients(const MatrixView& kernel, const std::vector<Indices>& classes,
                         double ridge) {
-  const auto [values, vectors] = symmetric_eigen(centered_kernel(kernel));
-  const Matrix y = product(indicators(classes, kernel.rows(), -0.5), vectors.transpose());
+  const Eigensystem system = symmetric_eigen(centered_kernel(kernel));
+  const auto& [values, vectors] = system;
+  Matrix y(classes.size(), kernel.rows());
+  for (Index k = 0; k < y.cols(); ++k) {
+    for (Index c = 0; c < y.rows(); ++c)
+      y(c, k) = std::transform_reduce(classes[c].begin(), classes[c].end(), 0.0, std::plus(),
+                                      [&](Index i) { return system.vectors(k, i); }) /
+                std::sqrt(classes[c].size());
+  }
   const Vector damping = (values.array().square() + ridge).inverse();
   // The constant vector has the shortfall 1, the largest possible. It is left out exactly.
-  Matrix sizes(1, y.rows());
-  for (Index c = 0; c < y.rows(); ++c) sizes(0, c) = std::sqrt(classes[c].size());
-  const Matrix contrasts =
-      product(symmetric_eigen(gram(sizes.transpose())).vectors.topRows(y.rows() - 1), y);
+  // The reflection that takes it to the first axis turns the other rows into contrasts.
+  Matrix normal(1, y.rows());
+  for (Index c = 0; c < y.rows(); ++c) normal(0, c) = std::sqrt(classes[c].size());
+  normal(0, 0) += normal.norm();
+  normal.normalize();
+  Matrix contrasts = y.bottomRows(y.rows() - 1);
+  multiply(normal.rightCols(y.rows() - 1).transpose(), product(normal, y), contrasts, -2, 1);
   const Matrix shortfall = gram(Matrix(contrasts * (ridge * damping).cwiseSqrt().asDiagonal()));
   Matrix a = product(symmetric_eigen(shortfall).vectors, contrasts) *
              values.cwiseProduct(damping).asDiagonal();
@@ -64,7 +75,7 @@ DiscriminantModel fit_pls(const MatrixView& kernel, Labels labels,
   const Index n = kernel.rows();
   const Index count = std::ssize(classes);
   const Matrix centered = centered_kernel(kernel);
-  Matrix y = indicators(classes, n, 0);
+  Matrix y = indicators(classes, n);
   const Vector priors = y.rowwise().mean().transpose();
   subtract_row_means(y);
   // With Y and the scores deflated, deflating K̃ as well would change nothing.
@@ -101,19 +112,38 @@ DiscriminantModel fit_pls(const MatrixView& kernel, Labels labels,
   return model;
 }
 
+Matrix within_factor(Matrix within) {
+  auto factor = cholesky(std::move(within));
+  if (!factor) fail("the scatter within classes is singular; raise regularization");
+  return std::move(*factor);
+}
+
+/// The scatter between classes is BᵀB with a row per class. If the one within is L Lᵀ, the
+/// solutions are L⁻ᵀ times the right singular vectors of B L⁻ᵀ.
 DiscriminantModel fit_gda(const MatrixView& kernel, Labels labels,
                           const std::vector<Indices>& classes, double ridge) {
-  OuterSum between(kernel.rows());
+  Matrix between(classes.size(), kernel.rows());
   OuterSum within(kernel.rows());
-  const Vector mean = kernel.colwise().mean();
-  for (const Indices& members : classes) {
-    Matrix rows = kernel(members, Eigen::all);
-    between.add(center_rows(rows) - mean, members.size());
+  Vector mean = Vector::Zero(kernel.rows());
+  for (Index i = 0; i < kernel.rows(); ++i) mean += kernel.row(i) / kernel.rows();
+  for (Index c = 0; c < between.rows(); ++c) {
+    Matrix rows = kernel(classes[c], Eigen::all);
+    between.row(c) = std::sqrt(rows.rows()) * (center_rows(rows) - mean);
     within.add(rows, 1);
   }
   Matrix ridged = within.finish();
   ridged.diagonal().array() += ridge;
-  return discriminant_from_scatters(kernel, labels, between.finish(), std::move(ridged));
+  const Matrix factor = within_factor(std::move(ridged));
+  solve_lower(factor, Solve::right_transposed, between);
+  const auto [squares, left] = symmetric_eigen(gram(between));
+  const Index kept = between.rows() - 1;
+  // A direction that the kernel does not reach is left at zero.
+  const Vector scales =
+      (squares.array() > 1e-14 * squares[kept]).select(squares.cwiseSqrt().cwiseInverse(), 0);
+  Matrix vectors =
+      product(Matrix((scales.asDiagonal() * left).bottomRows(kept).colwise().reverse()), between);
+  solve_lower(factor, Solve::right, vectors);
+  return anchored_on_training(std::move(vectors), kernel, labels);
 }
 
 }  // namespace
@@ -123,6 +153,14 @@ std::vector<Indices> at_least_two_classes(Labels labels, Index count) {
   std::vector<Indices> classes = group_by(labels);
   if (classes.size() < 2) fail("the training data has one class only, or none; add another class");
   return classes;
+}
+
+void require_kernel_order(Index count) {
+  if (count > kLargestOrder) {
+    fail("a kernel method on ", count, " training items is above the limit of ", kLargestOrder,
+         "; use RMML, whose training is linear in them");
+  }
+  require_memory(7 * 8.0 * count * count, "a kernel method on this many items");
 }
 
 Matrix centered_kernel(const MatrixView& kernel) {
@@ -135,9 +173,8 @@ Matrix centered_kernel(const MatrixView& kernel) {
 DiscriminantModel discriminant_from_scatters(const MatrixView& kernel, Labels labels,
                                              Matrix between, Matrix within) {
   const Index kept = std::ssize(at_least_two_classes(labels, kernel.rows())) - 1;
-  const auto factor = cholesky(std::move(within));
-  if (!factor) fail("the scatter within classes is singular; raise regularization");
-  const Matrix vectors = generalized_eigen(std::move(between), *factor).vectors;
+  const Matrix vectors =
+      generalized_eigen(std::move(between), within_factor(std::move(within))).vectors;
   return anchored_on_training(vectors.bottomRows(kept).colwise().reverse(), kernel, labels);
 }
 

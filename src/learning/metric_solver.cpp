@@ -15,6 +15,18 @@ namespace {
        "; raise it, or scale the features down");
 }
 
+/// An eigenproblem is twice as fast as the SVD, but squares the condition number.
+SingularSystem left_system(Matrix a) {
+  constexpr double kLargestSquaredCondition = 1e5;
+  const Vector diagonal = a.diagonal().cwiseAbs2();
+  if (diagonal.maxCoeff() < kLargestSquaredCondition * diagonal.minCoeff() && a.norm() < 1e100) {
+    auto [squares, vectors] = symmetric_eigen(gram(a));
+    if (squares.maxCoeff() < kLargestSquaredCondition * squares[0] && squares[0] > 1e-200)
+      return {squares.cwiseSqrt(), std::move(vectors), {}};
+  }
+  return svd(std::move(a));
+}
+
 }  // namespace
 
 MetricPath::MetricPath(PairSums sums, double regularization, MetricSolver solver)
@@ -33,12 +45,11 @@ MetricPath::MetricPath(PairSums sums, double regularization, MetricSolver solver
     }
     return;
   }
-  // With L_Pᵀ L_N = U Σ Vᵀ, A = B Σ^(2 − 2t) Bᵀ for B = L_P⁻ᵀ U. An eigendecomposition of
-  // P^½ N P^½ would square the condition number.
+  // With L_Pᵀ L_N = U Σ Vᵀ, A = B Σ^(2 − 2t) Bᵀ for B = L_P⁻ᵀ U.
   const auto similar = cholesky(std::move(sums.similar));
   const auto dissimilar = cholesky(std::move(sums.dissimilar));
   if (!similar || !dissimilar) fail_singular(regularization);
-  SingularSystem system = svd(product(similar->transpose(), *dissimilar));
+  SingularSystem system = left_system(product(similar->transpose(), *dissimilar));
   solve_lower(*similar, Solve::right, system.left);
   directions_ = std::move(system.left);
   stretches_ = std::move(system.values);

@@ -82,6 +82,7 @@ void require_metric_order(Index order) {
     fail("a metric on ", order, " features is above the limit of ", kLargestMetric,
          "; use smaller frames or fewer features");
   }
+  require_memory(10 * 8.0 * order * order, "learning a metric on this many features");
 }
 
 RmmlModel fit_rmml(const ManifoldBatch& points, Labels labels, const RmmlOptions& options) {

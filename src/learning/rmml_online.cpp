@@ -25,7 +25,10 @@ RmmlStatistics rmml_statistics(const ManifoldBatch& points, Labels labels) {
   require_label_count(labels, points.count(), "RMML: y");
   require_metric_order(points.space.order);
   RmmlStatistics statistics{points.space, {}};
-  for (const Indices& members : group_by(labels)) {
+  const std::vector<Indices> classes = group_by(labels);
+  require_memory(2 * 8.0 * classes.size() * points.space.order * points.space.order,
+                 "keeping RMML's sums for each of these classes");
+  for (const Indices& members : classes) {
     statistics.classes.push_back({labels[members.front()], std::ssize(members),
                                   embedded_mean(points, members), pair_sum(points, members)});
   }

@@ -97,6 +97,7 @@ Matrix kernel_against_training(const SetClassifierModel& model, FrameSets sets) 
 
 SetClassifierModel fit_set_classifier(FrameSets sets, Labels labels) {
   const Index count = std::ssize(sets);
+  require_kernel_order(count);
   SetClassifierModel model{.features = common_feature_count(sets, 2), .peak = peak_of(sets)};
   const bool has_pairs = std::ssize(at_least_two_classes(labels, count)) < count;
   FrameShape shape = sets[0].shape;

@@ -1,10 +1,12 @@
 #include "riemetric/learning/threshold.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/groups.hpp"
+#include "riemetric/core/parallel.hpp"
 
 namespace riemetric {
 
@@ -19,18 +21,25 @@ RocCurve roc_curve(const VectorView& distances, Labels same) {
   if (positives == 0 || positives == count) {
     fail("verification needs both same and different pairs, but all are of one kind");
   }
-  Indices order = all_indices(count);
-  std::ranges::sort(order, {}, [&](Index i) { return distances[i]; });
+  // Plain numbers sort several times faster than indices to them.
+  std::array<std::vector<double>, 2> sorted;
+  for (Index i = 0; i < count; ++i) sorted[same[i]].push_back(distances[i]);
+  parallel_for(2, grain_for(20.0 * count), [&](Index begin, Index end) {
+    for (Index kind = begin; kind < end; ++kind) {
+      std::ranges::sort(sorted[kind]);
+      sorted[kind].push_back(HUGE_VAL);
+    }
+  });
   RocCurve curve{Vector::Constant(count + 1, -HUGE_VAL), Vector::Zero(count + 1),
                  Vector::Zero(count + 1)};
   Index points = 1;
-  double accepted_same = 0;
-  for (Index k = 0; k < count; ++k) {
-    accepted_same += same[order[k]];
-    if (k + 1 < count && distances[order[k + 1]] == distances[order[k]]) continue;
-    curve.thresholds[points] = distances[order[k]];
-    curve.true_positive_rates[points] = accepted_same / positives;
-    curve.false_positive_rates[points++] = (k + 1 - accepted_same) / (count - positives);
+  for (Index different = 0, alike = 0; different + alike < count; ++points) {
+    const double threshold = std::min(sorted[0][different], sorted[1][alike]);
+    while (sorted[0][different] == threshold) ++different;
+    while (sorted[1][alike] == threshold) ++alike;
+    curve.thresholds[points] = threshold;
+    curve.true_positive_rates[points] = 1.0 * alike / positives;
+    curve.false_positive_rates[points] = 1.0 * different / (count - positives);
   }
   return {curve.thresholds.head(points), curve.true_positive_rates.head(points),
           curve.false_positive_rates.head(points)};
@@ -51,10 +60,13 @@ double equal_error_rate(const RocCurve& curve) {
 }
 
 double best_threshold(const VectorView& distances, Labels same) {
-  const RocCurve curve = roc_curve(distances, same);
+  return best_threshold(roc_curve(distances, same), same);
+}
+
+double best_threshold(const RocCurve& curve, Labels same) {
   const double positives = std::ranges::count(same, 1);
   const Vector gain = (positives * curve.true_positive_rates -
-                       (distances.size() - positives) * curve.false_positive_rates)
+                       (same.size() - positives) * curve.false_positive_rates)
                           .array()
                           .round();
   const Index best = std::max_element(gain.begin(), gain.end()) - gain.begin();

@@ -63,7 +63,15 @@ MatrixBatch interpolate(BatchView a, BatchView b, double alpha) {
 
 Matrix weighted_sum(BatchView matrices, const Vector& weights) {
   Matrix sum = Matrix::Zero(matrices.rows, matrices.cols);
-  for (Index i = 0; i < matrices.count; ++i) sum += weights[i] * matrices[i];
+  const Eigen::Map<const Matrix> rows = matrices.flat();
+  auto total = Vector::Map(sum.data(), sum.size());
+  // Four at a time, since reading and writing the sum costs more than reading a term.
+  Index i = 0;
+  for (; i + 4 <= matrices.count; i += 4) {
+    total += weights[i] * rows.row(i) + weights[i + 1] * rows.row(i + 1) +
+             weights[i + 2] * rows.row(i + 2) + weights[i + 3] * rows.row(i + 3);
+  }
+  for (; i < matrices.count; ++i) total += weights[i] * rows.row(i);
   return sum;
 }
 

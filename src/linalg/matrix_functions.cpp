@@ -11,6 +11,7 @@
 #include "linalg/kernels/batch_kernels.hpp"
 #include "linalg/tridiagonal_route.hpp"
 #include "riemetric/core/error.hpp"
+#include "riemetric/core/parallel.hpp"
 #include "riemetric/linalg/outer_sum.hpp"
 
 namespace riemetric {
@@ -43,15 +44,17 @@ Eigensystem sorted_system(const VectorView& values, const MatrixView& vectors) {
   return {values(order), vectors(order, Eigen::all)};
 }
 
-/// Runs `kernel` on groups of the batch if `in_lanes`, and `fallback` on what that leaves undone.
+/// Runs `kernel` on each group of the batch that suits the lanes for that kind of function, and
+/// `fallback` on what that leaves undone.
 template <class Kernel, class Fallback>
-void lanes_then_lapack(BatchView matrices, bool in_lanes, const Kernel& kernel,
+void lanes_then_lapack(BatchView matrices, SpectralMap::Kind kind, const Kernel& kernel,
                        const Fallback& fallback) {
   for_each_group(matrices.count, matrices.rows, [&](Index begin, Index end) {
     const auto done = std::make_unique<bool[]>(end - begin);
     const SymmetricBatchJob job{matrices[begin].data(), nullptr, done.get(), end - begin,
                                 static_cast<int>(matrices.rows)};
-    if (in_lanes) dispatch([&](auto set) { kernel(set, job, begin); });
+    if (suits_lanes(kind, matrices.rows, end - begin))
+      dispatch([&](auto set) { kernel(set, job, begin); });
     for (Index i = begin; i < end; ++i) {
       if (!done[i - begin]) fallback(i);
     }
@@ -65,7 +68,7 @@ MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_vie
   if (!std::isfinite(map.exponent)) fail("the exponent must be finite, not ", map.exponent);
   MatrixBatch result(matrices.count, matrices.rows, matrices.rows);
   lanes_then_lapack(
-      matrices, suits_lanes(map.kind, matrices.rows, matrices.count),
+      matrices, map.kind,
       [&](auto set, SymmetricBatchJob job, Index begin) {
         job.output = result[begin].data();
         if (map.kind == SpectralMap::Kind::log) return log_kernel<set>(job);
@@ -77,17 +80,23 @@ MatrixBatch matrix_function(SpectralMap map, BatchView matrices, std::string_vie
 
 void require_symmetric(BatchView matrices, std::string_view what) {
   require_square(matrices, what);
-  lanes_then_lapack(
-      matrices, matrices.count >= 3,
-      [](auto set, const SymmetricBatchJob& job, Index) { symmetry_kernel<set>(job); },
-      [&](Index i) { symmetrized(matrices[i], what, i); });
+  const Index grain = grain_for(1.0 * matrices.rows * matrices.rows);
+  parallel_for(matrices.count, grain, [&](Index begin, Index end) {
+    const auto done = std::make_unique<bool[]>(end - begin);
+    const SymmetricBatchJob job{matrices[begin].data(), nullptr, done.get(), end - begin,
+                                static_cast<int>(matrices.rows)};
+    dispatch([&](auto set) { symmetry_kernel<set>(job); });
+    for (Index i = begin; i < end; ++i) {
+      if (!done[i - begin]) symmetrized(matrices[i], what, i);
+    }
+  });
 }
 
 Matrix symmetric_eigenvalues(BatchView matrices) {
   require_square(matrices, "matrix");
   Matrix values(matrices.count, matrices.rows);
   lanes_then_lapack(
-      matrices, suits_lanes(SpectralMap::Kind::power, matrices.rows, matrices.count),
+      matrices, SpectralMap::Kind::power,
       [&](auto set, const SymmetricBatchJob& job, Index begin) {
         eigen_kernel<set>(job, values.row(begin).data());
       },

@@ -44,9 +44,9 @@ class Panel {
       limits_[j] = HUGE_VALF;
     }
     packed_ = (-2 * queries_ * signs.asDiagonal()).cast<float>();
-    if (as_rows()) return;
-    packed_.transposeInPlace();
-    packed_.conservativeResizeLike(Table<float>::Zero(queries.cols(), kPanel));
+    if (!as_rows()) packed_.transposeInPlace();
+    const Index width = as_rows() ? packed_.cols() + kRowPadding : kPanel;
+    packed_.conservativeResizeLike(Table<float>::Zero(packed_.rows(), width));
   }
 
   /// Scans the rows of a block from `begin` up to `end`. Its first item has the number `offset`.

@@ -5,6 +5,7 @@ import pytest
 import riemetric as rm
 from PIL import Image
 from riemetric.io.folders import find_images
+from riemetric.io.layouts import read_listing
 from riemetric.io.splits import read_splits
 
 CLEAN = "trial,item,role\n0,007,train\n0,NA,test\n0,a/b,test\n"
@@ -95,3 +96,42 @@ def test_folders_skip_clutter_and_survive_link_loops(tmp_path):
     (tmp_path / "other/back").symlink_to(tmp_path / "data")
     (tmp_path / "data/up").symlink_to(tmp_path)
     assert [path.name for path in find_images(tmp_path / "data")] == ["5.png", "2.jpg", "10.JPG"]
+
+
+def test_a_table_finds_files_in_another_case_and_encoding(tmp_path):
+    (tmp_path / "Été").mkdir()
+    for name in ("a.JPG", "b.jpg"):
+        (tmp_path / "Été" / name).touch()
+    rows = "Photos\r\nPATH;Label\r\ne\u0301te\u0301\\A.jpg;007\r\n;\r\nÉté/b.jpg;NA\r\n"
+    (tmp_path / "t.csv").write_text(rows, "utf-8-sig")
+    data = read_listing(tmp_path / "t.csv")
+    assert data.files() == [tmp_path / "Été/a.JPG", tmp_path / "Été/b.jpg"]
+    assert data.labels.tolist() == ["007", "NA"]
+    (tmp_path / "t.csv").write_text(rows.replace("007", "na"))
+    with pytest.warns(UserWarning, match="'na' and 'NA' in the column label"):
+        read_listing(tmp_path / "t.csv")
+
+
+def test_splits_may_name_an_image_that_is_skipped(tmp_path, rng, cli):
+    names = [f"{label}/{index}.png" for label in "ab" for index in range(4)]
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        Image.fromarray(rng.integers(0, 255, (9, 9, 3), np.uint8)).save(tmp_path / name)
+    (tmp_path / names[0]).write_text("corrupt")
+    rows = [f"0,{name},{'train' if i % 4 < 3 else 'test'}" for i, name in enumerate(names)]
+    (tmp_path / "s.csv").write_text("\n".join(["trial,item,role", *rows]))
+    printed = cli("evaluate", tmp_path, "--splits", tmp_path / "s.csv", "--skip-unreadable")
+    assert "Skipped 1 unreadable of 8" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype", "cause"),
+    [
+        ((9, 9, 3), float, "range is ambiguous"),
+        ((3, 9, 9), "u1", "channels"),
+        ((3, 9, 4), "u1", "first or last"),
+    ],
+)
+def test_ambiguous_arrays_are_refused(shape, dtype, cause):
+    with pytest.raises(ValueError, match=cause):
+        rm.GOG().describe([np.zeros(shape, dtype)])

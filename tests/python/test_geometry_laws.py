@@ -154,3 +154,13 @@ def test_principal_angles_from_tiny_to_right(rng):
     assert geometry.distance_grassmann(A[:, :2], B[:, :2], "binet-cauchy") == pytest.approx(
         np.sin(0.3)
     )
+
+
+@pytest.mark.parametrize("order", [3, 8, 13])
+@pytest.mark.parametrize("fault", [0.5, np.nan, np.inf])
+def test_a_fault_in_any_entry_is_found(instruction_set, order, fault):
+    for i, j in np.ndindex(order, order):
+        X = np.tile(np.eye(order), (3, 1, 1))
+        X[1, i, j] = np.nan if i == j and fault == 0.5 else fault
+        with pytest.raises(ValueError, match=r"matrix 1 (is not symmetric|contains NaN)"):
+            geometry.mean_euclid(X)

@@ -81,3 +81,12 @@ def test_bad_sets_are_named(rng):
     ]:
         with pytest.raises(ValueError, match=message):
             descriptor.transform([good, bad])
+
+
+def test_a_long_set_that_drifts_gives_its_covariance(rng):
+    frames = rng.normal(size=(1000, 4)) + np.linspace(1e5, 1e5 + 9, 1000)[:, None]
+    embedding = rm.GaussianEmbedding("covariance", map="none", ridge_before=0)
+    np.testing.assert_allclose(embedding.transform([frames])[0], np.cov(frames.T), rtol=1e-9)
+    frames[900, 2] = np.inf
+    with pytest.raises(ValueError, match="set 0, frame 900 contains NaN"):
+        embedding.transform([frames])

@@ -27,6 +27,7 @@ struct FrameSet {
 
   /// The frames as float64. 8-bit values are divided by 255.
   [[nodiscard]] Matrix matrix() const;
+  [[nodiscard]] FrameSet part(Index first, Index length) const;
 };
 
 using FrameSets = std::span<const FrameSet>;

@@ -47,6 +47,9 @@ DiscriminantModel discriminant_from_scatters(const MatrixView& kernel, Labels la
 Matrix transform(const DiscriminantModel& model, const MatrixView& kernel);
 Indices predict(const DiscriminantModel& model, const MatrixView& kernel);
 
+/// Throws before a kernel is computed that would be too large to solve.
+void require_kernel_order(Index count);
+
 /// J K J for J = I − 11ᵀ/n.
 Matrix centered_kernel(const MatrixView& kernel);
 

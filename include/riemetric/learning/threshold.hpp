@@ -25,5 +25,6 @@ double equal_error_rate(const RocCurve& curve);
 
 /// The lowest midpoint between consecutive distances that decides the most pairs correctly.
 double best_threshold(const VectorView& distances, Labels same);
+double best_threshold(const RocCurve& curve, Labels same);
 
 }  // namespace riemetric

@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from riemetric._arrays import Array, as_real
 from riemetric._base import Estimator, StatelessTransformer
 from riemetric._native import core
+from riemetric._parallel import parallel_map
 from riemetric.io.images import as_image, as_image_sources, as_images
 from riemetric.manifold_batch import ManifoldBatch, map_fields
 
@@ -63,7 +64,9 @@ class Frames(StatelessTransformer):
             height=height, width=width, color=self.color, equalize=self.equalize
         )
         shape = -1, height, width, 3 if self.color else 1
-        return [core.to_frames(as_images(images), options).reshape(shape) for images in X]
+        return parallel_map(
+            lambda _, images: core.to_frames(as_images(images), options).reshape(shape), list(X)
+        )
 
 
 class GaussianEmbedding(StatelessTransformer):
@@ -140,10 +143,9 @@ class LocalFeatures(StatelessTransformer):
     """Turns each image into a set of about 1000 local colour and gradient features of length 25."""
 
     def transform(self, X: Iterable[Any]) -> list[Array]:
-        sources = as_image_sources(X)
-        return [
-            core.local_features(as_image(image, f"image {i}")) for i, image in enumerate(sources)
-        ]
+        return parallel_map(
+            lambda i, image: core.local_features(as_image(image, f"image {i}")), as_image_sources(X)
+        )
 
 
 class FramePCA(TransformerMixin, Estimator):

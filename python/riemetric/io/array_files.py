@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import h5py
 import numpy as np
-import scipy.io
 
 from riemetric._arrays import Array
 from riemetric.io.dataset import Dataset, Task, objects
@@ -38,6 +36,10 @@ def _from_hdf5(node: Any) -> Array:
 
 
 def _variables(path: Path) -> dict[str, Array]:
+    # Commands on images should not wait for these.
+    import h5py
+    import scipy.io
+
     try:
         if path.suffix.lower() == ".npy":
             return {path.stem: np.lib.format.open_memmap(path, mode="r")}

@@ -45,6 +45,7 @@ def walk_images(folder: Path, ancestors: frozenset[Path] = frozenset()) -> Itera
             for entry in entries
             if entry.name.lower().endswith(IMAGE_SUFFIXES)
             and _is_visible(entry.name)
+            and (entry.is_symlink() or entry.is_file())
             and not _is_folder(entry)
         ]
     for name in sorted([*below, *names], key=natural_key):

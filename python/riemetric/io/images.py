@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from riemetric._arrays import Array
 
@@ -22,7 +22,9 @@ def read_image(path: str | os.PathLike[str]) -> Array:
 
 
 def _pixels_of(image: Image.Image) -> Array:
-    image = ImageOps.exif_transpose(image)
+    image.load()
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
+        image = ImageOps.exif_transpose(image)
     if image.mode == "F":
         raise ValueError("floating-point pixels have no fixed range; save it with 8 or 16 bits")
     if image.mode.startswith("I"):
@@ -54,6 +56,11 @@ def as_image(image: Any, name: str) -> Array:
         raise ValueError(
             f"{name} has shape {pixels.shape}; an image is (height, width) or "
             "(height, width, channels) with 1, 3 or 4 channels, and images go in a list"
+        )
+    if pixels.shape[0] in (3, 4) and pixels.shape[1] > 4 and pixels.shape[2] > 1:
+        raise ValueError(
+            f"{name} has shape {pixels.shape}, so its channels could be first or last; pass a "
+            "Pillow image"
         )
     if not pixels.size:
         raise ValueError(f"{name} has no pixels; remove it")

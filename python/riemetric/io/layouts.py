@@ -1,8 +1,10 @@
 """Recognises how a folder or a table holds a data set."""
 
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from riemetric._arrays import Array
 from riemetric.io.dataset import Dataset, Task, objects
 from riemetric.io.folders import find_images, natural_key, require_images, subfolders
-from riemetric.io.tables import Row, read_table
+from riemetric.io.tables import Row, folded, read_table
 
 JUNK = "-1"
 _MARKET_ROLES = {"bounding_box_train": "train", "query": "query", "bounding_box_test": "gallery"}
@@ -97,10 +99,39 @@ def read_folder(root: Path) -> Dataset:
 
 
 def _listed_file(row: Row, table: Path) -> Path:
+    """Tables from Windows and macOS may differ from the disk in slashes, case and accents."""
     path = table.parent / row["path"].replace("\\", "/")
-    if not path.is_file():
+    if path.is_file():
+        return path
+    found = Path(path.anchor)
+    for part in path.parts[bool(path.anchor) :]:
+        spellings = [] if (found / part).exists() else _spellings(found).get(folded(part), [])
+        found /= spellings[0] if len(spellings) == 1 else part
+    if not found.is_file():
         raise ValueError(f"{row.place}: there is no file {path}; paths start at the table's folder")
-    return path
+    return found
+
+
+@lru_cache(maxsize=64)
+def _spellings(folder: Path) -> dict[str, list[str]]:
+    return _by_folded(path.name for path in (folder.iterdir() if folder.is_dir() else ()))
+
+
+def _by_folded(names: Iterable[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        groups.setdefault(folded(name), []).append(name)
+    return groups
+
+
+def _warn_of_near_duplicates(table: Path, column: str, rows: list[Row]) -> None:
+    groups = _by_folded(row[column] for row in rows).values()
+    if alike := next((group for group in groups if len(group) > 1), None):
+        warnings.warn(
+            f"{table}: {alike[0]!r} and {alike[1]!r} in the column {column} differ only in case "
+            "or encoding, and count as two; spell them alike if they are one",
+            stacklevel=2,
+        )
 
 
 def _role(row: Row) -> str:
@@ -115,6 +146,9 @@ def read_listing(table: Path) -> Dataset:
     """A table with the columns path and label, and optionally camera, set and role."""
     rows = read_table(table, ("path", "label"))
     columns = {name for row in rows for name, text in row.cells.items() if text}
+    for column in sorted(columns & {"label", "camera", "set"}):
+        _warn_of_near_duplicates(table, column, rows)
+    _spellings.cache_clear()
     items: dict[tuple[str, str], list[Row]] = {}
     listed: dict[Path, Row] = {}
     for row in rows:

@@ -1,7 +1,6 @@
 """Divisions of named items into training and test sets."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from riemetric._arrays import Array
-from riemetric.io.tables import Row, read_table
+from riemetric.io.tables import Row, folded, read_table
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,8 @@ class Split:
 
 def _loose(name: str) -> str:
     """A name without what spreadsheets and other systems change: zeros, case and slashes."""
-    path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
-    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", str(path)).casefold()
+    path = PurePosixPath(folded(name).replace("\\", "/"))
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", str(path))
 
 
 class ItemIndex:

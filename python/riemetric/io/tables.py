@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_LINES = 50
+_LARGEST_TABLE = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,15 @@ class Row:
         return self.cells[column]
 
 
+def folded(name: str) -> str:
+    """Without differences of letter case, or of how accents are encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
     """The rows below the first line that names all `columns`. Every value stays text."""
+    if path.stat().st_size > _LARGEST_TABLE or path.is_char_device():
+        raise ValueError(f"{path}: is above the limit of 500 MB for a table; check that it is one")
     try:
         lines = io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
         for start, line in enumerate(lines[:_MOST_TITLE_LINES]):

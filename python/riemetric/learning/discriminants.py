@@ -32,6 +32,7 @@ class KernelDiscriminant(EmbeddingClassifier):
     def fit(self, X: Points, y: ArrayLike) -> Self:
         """X is what ``RMML`` takes: descriptors, SPD matrices or bases."""
         labels = self._encode(y)
+        core.require_kernel_order(len(labels))
         self.gallery_ = self._points(X)
         self.metric_ = np.empty((0, 0))
         if self.rmml is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from riemetric._arrays import Array
-from riemetric._parallel import for_parts
+from riemetric._parallel import parallel_map
 from riemetric.io.images import read_image
 from riemetric.learning.reidentifier import RowSource
 from riemetric.protocols.progress import Advance
@@ -24,28 +24,25 @@ def counted(rows: RowSource, advance: Advance) -> RowSource:
 
 def load_sets(front_end: Any, sources: Sequence[Any], advance: Advance) -> list[Array]:
     """Each source, an image or a list of images, as a set of frames."""
-    sets = list(sources)
 
-    def load(items: range) -> None:
-        part = slice(items.start, items.stop)
-        sets[part] = front_end.transform(sets[part])
-        advance(len(items))
+    def load(_: int, source: Any) -> Any:
+        (frames,) = front_end.transform([source])
+        advance(1)
+        return frames
 
-    for_parts(len(sets), load)
-    return sets
+    return parallel_map(load, sources)
 
 
 def unreadable_files(paths: Sequence[_File], advance: Advance) -> dict[_File, str]:
     """The reason for each file that cannot be decoded."""
-    reasons = {}
 
-    def check(items: range) -> None:
-        for item in items:
-            try:
-                read_image(paths[item])
-            except ValueError as error:
-                reasons[paths[item]] = str(error)
-        advance(len(items))
+    def check(_: int, path: _File) -> str:
+        advance(1)
+        try:
+            read_image(path)
+        except ValueError as error:
+            return str(error)
+        return ""
 
-    for_parts(len(paths), check, 16)
-    return {path: reasons[path] for path in paths if path in reasons}
+    reasons = zip(paths, parallel_map(check, paths), strict=True)
+    return {path: reason for path, reason in reasons if reason}

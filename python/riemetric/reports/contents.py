@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import confusion_matrix
 
 from riemetric._arrays import Array
 from riemetric._native import core
@@ -81,7 +80,8 @@ def add_classification(
     """Predictions are positions among the sorted labels. Distances are those of the first split."""
     classes, codes = np.unique(data.labels, return_inverse=True)
     truth = codes[np.concatenate([split.test for split in splits])]
-    counts = confusion_matrix(truth, np.concatenate(predictions), labels=range(len(classes)))
+    counts = np.zeros((len(classes), len(classes)), np.int32)
+    np.add.at(counts, (truth, np.concatenate(predictions)), 1)
     errors = counts.sum(0) + counts.sum(1) - 2 * counts.diagonal()
     kept = np.sort(np.argsort(-errors, kind="stable")[:_MOST_CLASSES])
     caption = "The first method over all trials. Rows are true classes, and columns predictions."

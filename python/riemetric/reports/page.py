@@ -1,4 +1,7 @@
-"""One self-contained HTML page. The template escapes every name and label."""
+"""One self-contained HTML page. The template escapes every name and label.
+
+Jinja and matplotlib are imported late, so that commands without a report do not wait for them.
+"""
 
 import base64
 import io
@@ -7,7 +10,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-import jinja2
 import numpy as np
 from PIL import Image
 
@@ -96,6 +98,8 @@ def _drawn(chart: Chart) -> str:
 
 
 def render(report: Report) -> bytes:
+    import jinja2
+
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("riemetric.reports", "."),
         autoescape=True,

@@ -3,6 +3,7 @@
 #include "linalg/kernels/lane_eigen.hpp"
 #include "linalg/kernels/lane_log.hpp"
 #include "linalg/kernels/lane_transfer.hpp"
+#include "linalg/kernels/symmetry.hpp"
 #include "linalg/kernels/tridiagonal_exp.hpp"
 #include "linalg/kernels/tridiagonal_log.hpp"
 
@@ -98,6 +99,11 @@ void log_kernel(const SymmetricBatchJob& job) {
 template <InstructionSet>
 void symmetry_kernel(const SymmetricBatchJob& job) {
   const std::ptrdiff_t n = job.order;
+  if (n >= kLanes) {
+    for (std::ptrdiff_t i = 0; i < job.count; ++i)
+      job.done[i] = is_plainly_symmetric(job.input + i * n * n, n);
+    return;
+  }
   const Buffer matrix(triangle(n));
   for (std::ptrdiff_t first = 0; first < job.count; first += kLanes) {
     store_flags(load_symmetric({job.input, n * n, first, job.count}, n, matrix),

@@ -67,30 +67,34 @@ void scan_panel(const ScanJob& job) {
   for (; query < job.query_count; query += kFloatLanes) scan_columns<1>(job, query);
 }
 
-RIEMETRIC_INLINE float dot(const float* x, const float* y, std::ptrdiff_t count) {
-  constexpr std::ptrdiff_t kPrefetchDistance = 1024;
-  Floats sums{};
-  std::ptrdiff_t k = 0;
-  for (; k + kFloatLanes <= count; k += kFloatLanes) {
-    __builtin_prefetch(x + k + kPrefetchDistance);
-    sums += load(x + k) * load(y + k);
-  }
+RIEMETRIC_INLINE float sum(Floats v) {
   using Four = float __attribute__((vector_size(16)));
   Four quarters[kFloatLanes / 4];
-  __builtin_memcpy(quarters, &sums, sizeof sums);
+  __builtin_memcpy(quarters, &v, sizeof v);
   for (int part = 1; part < kFloatLanes / 4; ++part) quarters[0] += quarters[part];
-  float total = (quarters[0][0] + quarters[0][1]) + (quarters[0][2] + quarters[0][3]);
-  for (; k < count; ++k) total += x[k] * y[k];
-  return total;
+  return (quarters[0][0] + quarters[0][2]) + (quarters[0][1] + quarters[0][3]);
 }
 
 void scan_rows(const ScanJob& job) {
+  constexpr std::ptrdiff_t kPrefetchDistance = 1024;
   const std::ptrdiff_t d = job.dimension;
-  for (std::ptrdiff_t item = 0; item < job.item_count; ++item) {
+  const std::ptrdiff_t padded = (d + kFloatLanes - 1) / kFloatLanes * kFloatLanes;
+  std::ptrdiff_t item = 0;
+  // A row's last vector runs on into the next rows, where the query's padding is zero.
+  for (; item * d + padded <= job.item_count * d; ++item) {
+    const float* row = job.items + item * d;
     for (int query = 0; query < job.query_count; ++query) {
-      const float score = job.norms[item] + dot(job.items + item * d, job.queries + query * d, d);
-      if (score <= job.limits[query]) job.admit(job.context, query, item);
+      const float* values = job.queries + query * (d + kRowPadding);
+      Floats sums{};
+      for (std::ptrdiff_t k = 0; k < d; k += kFloatLanes) {
+        __builtin_prefetch(row + k + kPrefetchDistance);
+        sums += load(row + k) * load(values + k);
+      }
+      if (job.norms[item] + sum(sums) <= job.limits[query]) job.admit(job.context, query, item);
     }
+  }
+  for (; item < job.item_count; ++item) {
+    for (int query = 0; query < job.query_count; ++query) job.admit(job.context, query, item);
   }
 }
 

@@ -10,6 +10,8 @@ namespace riemetric {
 inline constexpr int kPanel = 64;
 /// Up to this many queries are rows instead, since they would leave most lanes empty.
 inline constexpr int kMostRowQueries = 4;
+/// The zeros after each such row.
+inline constexpr int kRowPadding = 16;
 
 struct ScanJob {
   const float* items;
@@ -24,7 +26,7 @@ struct ScanJob {
   void* context;
 };
 
-/// Calls `admit`, in order of item for each query, wherever norm + ⟨query, item⟩ ≤ limit.
+/// Calls `admit`, in order of item for each query, at least wherever norm + ⟨query, item⟩ ≤ limit.
 template <InstructionSet>
 void scan_kernel(const ScanJob& job);
 
