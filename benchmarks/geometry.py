@@ -29,8 +29,10 @@ def wishart(count, order):
     return factors @ factors.mT / (4 * order)
 
 
-def both(name, call, X, at_least, rounds=3):
-    compare(name, partial(call, OURS, X), partial(call, PEER, X), at_least, rounds=rounds)
+def both(name, call, X, at_least, rounds=3, bound=None):
+    compare(
+        name, partial(call, OURS, X), partial(call, PEER, X), at_least, rounds=rounds, bound=bound
+    )
 
 
 def labels(X):
@@ -102,8 +104,8 @@ def others():
         X = wishart(int(np.clip(200_000 / order**2, 16, 1000)) // 8 * 8, order)
         for name, call in other_calls().items():
             # Sums and differences of matrices are bound by memory on both sides.
-            bound = name.endswith(("_euclid", " euclid"))
-            both(f"{name}, d = {order}", call, X, None if bound else 2, rounds=2)
+            bound = X.copy if name.endswith(("_euclid", " euclid")) else None
+            both(f"{name}, d = {order}", call, X, 2, rounds=3, bound=bound)
         signals = np.random.default_rng(0).normal(size=(32, order, 512))
         for estimator in ("oas", "lwf", "scm", "cov", "corr"):
             call = partial(lambda e, lib, S: lib.Covariances(e).fit_transform(S), estimator)
@@ -111,7 +113,8 @@ def others():
                 f"Covariances {estimator}, d = {order}",
                 call,
                 signals,
-                2 if estimator in ("oas", "lwf") else 1,
+                2,
+                bound=partial(np.matmul, signals, signals.mT),
             )
 
 

@@ -37,15 +37,25 @@ def check(name, value, unit="", at_least=None, at_most=None):
         _missed.append(name)
 
 
-def compare(name, ours, peer, at_least=None, items=1, peer_items=None, rounds=5, threads=1):
-    """The best of alternating rounds on one thread each by default, in milliseconds per item."""
+def compare(
+    name, ours, peer, at_least=None, items=1, peer_items=None, rounds=5, threads=1, bound=None
+):
+    """The best of alternating rounds, in milliseconds per item.
+
+    `bound` is the BLAS call, or the pass over memory, that both sides must make. If it takes a
+    third of the peer's time or more, the target is only to be no slower.
+    """
     from threadpoolctl import threadpool_limits
 
+    calls = (ours, peer, bound) if bound else (ours, peer)
     with threadpool_limits(threads):
-        times = [(seconds(ours), seconds(peer)) for _ in range(rounds)]
-    our_time = 1e3 * min(pair[0] for pair in times) / items
-    peer_time = 1e3 * min(pair[1] for pair in times) / (peer_items or items)
-    check(f"{name}: {our_time:.4g} ms against {peer_time:.4g}", peer_time / our_time, "×", at_least)
+        times = [[1e3 * seconds(call) for call in calls] for _ in range(rounds)]
+    our_time, peer_time, *shared = map(min, zip(*times, strict=True))
+    our_time, peer_time = our_time / items, peer_time / (peer_items or items)
+    name = f"{name}: {our_time:.4g} ms against {peer_time:.4g}"
+    if shared and shared[0] >= peer_time / 3:
+        name, at_least = f"{name}, of which {shared[0]:.4g} is common", 1
+    check(name, peer_time / our_time, "×", at_least)
 
 
 def run_process(*arguments, threads=2):

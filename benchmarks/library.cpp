@@ -12,6 +12,8 @@
 #include "riemetric/learning/xqda.hpp"
 #include "riemetric/linalg/matrix_functions.hpp"
 #include "riemetric/linalg/products.hpp"
+#include "riemetric/retrieval/rerank.hpp"
+#include "riemetric/retrieval/search.hpp"
 
 namespace riemetric {
 namespace {
@@ -74,6 +76,22 @@ void rmml(benchmark::State& state) {
   time_each(state, 1, [&] { return fit_rmml(embed_gaussians(sets), labels(count, 1, 8)); });
 }
 
+void search(benchmark::State& state) {
+  const Table<float> items = Table<float>::Random(state.range(0), 171);
+  const Matrix queries = Matrix::Random(state.range(1), 171);
+  const Vector signs = Vector::Ones(171);
+  const SearchBlock block = search_block(items.data(), items.rows(), signs);
+  time_each(state, queries.rows(),
+            [&] { return nearest_items(queries, std::array{&block}, signs, 10); });
+}
+
+void reranking(benchmark::State& state) {
+  const Matrix pool = Matrix::Random(state.range(0), 171);
+  time_each(state, 1, [&] { return rerank(pool.topRows(pool.rows() / 7), pool); });
+}
+
+BENCHMARK(search)->ArgsProduct({{1000, 1'000'000}, {1, 500}})->UseRealTime();
+BENCHMARK(reranking)->Arg(300)->Arg(7000)->UseRealTime();
 BENCHMARK(riemann_mean)->Arg(3)->Arg(22)->Arg(59)->UseRealTime();
 BENCHMARK(riemann_distances)->Arg(3)->Arg(22)->Arg(59)->UseRealTime();
 BENCHMARK(rmml)->Arg(40)->Arg(400)->UseRealTime();

@@ -1,6 +1,6 @@
 """Image descriptors and XQDA beside the NumPy baseline, on VIPeR."""
 
-from harness import SHARED, check, compare, main, run_command, run_process
+from harness import SHARED, check, compare, main, run_command, run_process, seconds
 
 # isort: split
 import json
@@ -9,6 +9,7 @@ import hgd_numpy as baseline
 import numpy as np
 import riemetric as rm
 from riemetric._native import core
+from threadpoolctl import threadpool_limits
 
 VIPER = SHARED / "data/viper"
 
@@ -26,10 +27,17 @@ def gog():
                 f"GOG, {name}, batch of {count}",
                 lambda count=count: rm.GOG("2016").describe(images[:count]),
                 lambda: [baseline.describe(i, s) for i in images[:3] for s in baseline.SPACES],
-                at_least=20 if name != "baseline" else None,
+                at_least={"avx512": 30, "avx2": 20}.get(name) if count > 1 else None,
                 items=count,
                 peer_items=3,
             )
+    gog = rm.GOG()
+    with threadpool_limits(1):
+        one, batch = (
+            min(seconds(lambda n=n: gog.describe(images[:n])) for _ in range(9)) / n
+            for n in (1, 100)
+        )
+    check("GOG, one image over the cost of each in a batch", one / batch, "×", at_most=2)
 
 
 def zoz_and_lomo():
@@ -41,7 +49,7 @@ def zoz_and_lomo():
         lambda: [
             baseline.describe(i, s, baseline.ZOZ20) for i in images[:3] for s in baseline.SPACES
         ],
-        20,
+        30 if core.instruction_set() == "avx512" else 20,
         **sizes,
     )
     compare(

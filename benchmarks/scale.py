@@ -1,6 +1,6 @@
 """Training, indexing and searching at the size of Market-1501 and beyond, on its stand-in."""
 
-from harness import check, compare, main, run_command, seconds
+from harness import check, compare, main, run_command, run_process, seconds
 
 # isort: split
 import json
@@ -95,22 +95,29 @@ def against_numpy():
         check(f"{key} less the exact {100 * value:.2f}", ours[key] - 100 * value, "", -0.1, 0.1)
 
 
+RERANKING = """
+import numpy as np, riemetric as rm
+vectors = np.random.default_rng(0).normal(size=(23_100, 217))
+rm.rerank(vectors[:{}], vectors[3368:])
+"""
+
+
+def reranking():
+    (_, idle, _), (elapsed, peak, _) = (run_process("-c", RERANKING.format(n)) for n in (0, 3368))
+    check(f"re-ranking 3368 × 19,732, {elapsed:.1f} s", peak - idle, " GB", at_most=1)
+
+
 def default():
-    cosine, reranked = evaluate(*WITH_COSINE), evaluate(*WITH_COSINE, "--rerank")
-    check("memory added by re-ranking", reranked["memory"] - cosine["memory"], " GB", at_most=1)
+    cosine = evaluate(*WITH_COSINE)
+    evaluate(*WITH_COSINE, "--rerank", gigabytes=4)
     gain = evaluate(gigabytes=8)["rank1"] - cosine["rank1"]
     check("rank 1 of the default less gog-2016 with cosine", gain, at_least=0)
 
 
-def sampled():
-    """The default keeps 14% of 130,000 images in memory, and gog-2016 42%. So do these."""
-    evaluate("--max-gigabytes", 0.6)
-    evaluate(*WITH_COSINE, "--max-gigabytes", 0.6)
-
-
 def tenfold():
-    evaluate(*WITH_COSINE, training=130_000, gigabytes=20)
-    evaluate(*WITH_COSINE, "--max-gigabytes", 15, training=130_000, gigabytes=20)
+    """All rows fit in 15 GB. 2 GB holds 14% of them, as 6 GB does for the default descriptor."""
+    for size in (15, 6, 2):
+        evaluate(*WITH_COSINE, "--max-gigabytes", size, training=130_000, gigabytes=20)
 
 
 def tenfold_default():
@@ -122,12 +129,12 @@ def indexing():
         model, gallery = Path(folder, "model"), Path(folder, "gallery")
         run_command("train", stand_in(), *WITH_COSINE, "-o", model)
         peaks = []
-        for images in (stand_in() / "query", stand_in()):
+        for images in (stand_in(), stand_in(130_000)):
             shutil.rmtree(gallery, ignore_errors=True)
             elapsed, memory, _ = run_command("index", model, images, "-o", gallery)
             print(f"index {len(rm.Gallery.open(gallery))} images: {elapsed:.1f} s, {memory:.2f} GB")
             peaks.append(memory)
-        check("memory for ten times the images", peaks[1] / peaks[0], "×", at_most=1.1)
+        check("memory for four times the images", peaks[1] / peaks[0], "×", at_most=1.1)
         check("index the same again", run_command("index", model, images, "-o", gallery)[0], " s")
         query = next((stand_in() / "query").glob("*.jpg"))
         check("search for one image", run_command("search", gallery, query)[0], " s")
@@ -162,4 +169,4 @@ def search():
 
 
 if __name__ == "__main__":
-    main(against_numpy, default, sampled, tenfold, tenfold_default, indexing, search)
+    main(against_numpy, default, reranking, tenfold, tenfold_default, indexing, search)

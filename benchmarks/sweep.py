@@ -58,7 +58,7 @@ def images():
             f"Frames, {min(count, 500)} of {size}",
             partial(rm.Frames().transform, [batch[:500]]),
             lambda b=batch: [resized(pixels, 20, 20, "L") for pixels in b[:500]],
-            at_least=1,
+            at_least=2 if count > 1 else 1,
         )
 
 
@@ -81,6 +81,10 @@ def each(function, sets):
     return [function(frames) for frames in sets]
 
 
+def gram_and_eigen(rows):
+    np.linalg.eigh(rows @ rows.T if len(rows) < rows.shape[1] else rows.T @ rows)
+
+
 def sets():
     for count, frames, features in ((500, 2, 123), (9, 5000, 123), (200, 77, 19), (9, 150, 1500)):
         X, rank = RANDOM.random((count, frames, features)), min(frames, 10)
@@ -93,7 +97,13 @@ def sets():
         )
         for ours, peer in ((rm.GaussianEmbedding(), gaussian), (rm.Subspaces(rank), subspace)):
             name = f"{type(ours).__name__}, {X.shape}"
-            compare(name, partial(ours.transform, X), partial(each, peer, X), 1)
+            compare(
+                name,
+                partial(ours.transform, X),
+                partial(each, peer, X),
+                2,
+                bound=partial(each, gram_and_eigen, X),
+            )
     X = RANDOM.random((60, 100, 1100))
     compare(
         f"FramePCA, {X.shape}",
@@ -140,15 +150,24 @@ def classes():
             rm.GDA(): (partial(numpy_discriminant, rmml_numpy.gda, theirs, labels), 10),
         }
         size, rounds = f"{count} items of {kinds} classes", 1 if count > 1000 else 5
+        bounds = {rm.CDL: partial(np.linalg.eigh, np.cov(X.reshape(count, -1)))}
         for learner, (peer, queries) in peers.items():
             work = partial(fit_and_ask, learner, ours, labels, queries)
-            compare(f"{type(learner).__name__}, {size}", work, peer, 1, rounds=rounds)
+            compare(
+                f"{type(learner).__name__}, {size}",
+                work,
+                peer,
+                2,
+                rounds=rounds,
+                bound=bounds.get(type(learner)),
+            )
         rows = X.reshape(count, -1)[:, :101].copy()
         compare(
             f"GMML, {size}",
             partial(rm.GMML().fit, rows, labels),
             partial(numpy_gmml, rows, labels),
-            1,
+            2,
+            bound=partial(np.linalg.svd, RANDOM.random((101, 101))),
         )
 
 
@@ -171,7 +190,7 @@ def scores():
             f"evaluate_ranking, {distances.shape}",
             partial(rm.evaluate_ranking, distances, *ids),
             partial(hgd_numpy.cmc, distances, *ids),
-            2 if queries > 100 else None,
+            2,
         )
         pairs = distances.ravel()[:500_000], RANDOM.random(min(distances.size, 500_000)) < 0.5
         compare(
@@ -185,7 +204,7 @@ def scores():
         "rerank, 7000 items",
         partial(rm.rerank, pool[:1000], pool[1000:]),
         partial(dense_reranking, pool),
-        1,
+        2,
         rounds=2,
     )
 

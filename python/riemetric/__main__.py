@@ -1,3 +1,3 @@
-from riemetric.cli.main import main
+from riemetric.cli.main import run_program
 
-raise SystemExit(main())
+run_program()

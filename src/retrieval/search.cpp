@@ -51,19 +51,21 @@ class Panel {
 
   /// Scans the rows of a block from `begin` up to `end`. Its first item has the number `offset`.
   void scan(const SearchBlock& block, Index begin, Index end, Index offset) {
-    items_ = block.vectors + begin * signs_.size();
     first_item_ = offset + begin;
     const ScanJob job{
-        items_,
-        block.norms.data() + begin,
-        end - begin,
-        signs_.size(),
-        packed_.data(),
-        static_cast<int>(best_.size()),
-        as_rows(),
-        limits_.data(),
-        [](void* self, int query, Index item) { static_cast<Panel*>(self)->admit(query, item); },
-        this};
+        .items = block.vectors + begin * signs_.size(),
+        .norms = block.norms.data() + begin,
+        .item_count = end - begin,
+        .dimension = signs_.size(),
+        .queries = packed_.data(),
+        .query_count = static_cast<int>(best_.size()),
+        .as_rows = as_rows(),
+        .limits = limits_.data(),
+        .exact_queries = queries_.data(),
+        .signs = signs_.data(),
+        .admit = [](void* self, int query, Index item,
+                    double distance) { static_cast<Panel*>(self)->admit(query, item, distance); },
+        .context = this};
     dispatch([&](auto set) { scan_kernel<set>(job); });
   }
 
@@ -72,10 +74,8 @@ class Panel {
  private:
   [[nodiscard]] bool as_rows() const { return queries_.rows() <= kMostRowQueries; }
 
-  void admit(int query, Index item) {
-    widened_ = FloatRow(items_ + item * signs_.size(), signs_.size()).cast<double>();
-    const Candidate candidate((widened_ - queries_.row(query)).cwiseAbs2().dot(signs_),
-                              first_item_ + item);
+  void admit(int query, Index item, double distance) {
+    const Candidate candidate(distance, first_item_ + item);
     std::vector<Candidate>& heap = best_[query];
     if (std::ssize(heap) == k_) {
       if (!(candidate < heap.front())) return;
@@ -97,15 +97,13 @@ class Panel {
   Table<float> packed_;
   std::array<float, kPanel> norms_{};
   std::array<float, kPanel> limits_{};
-  Vector widened_;
-  const float* items_ = nullptr;
   Index first_item_ = 0;
 };
 
 /// Scans the items from `first` up to `last`, in runs that stay in the cache for all panels.
 void scan_range(std::vector<Panel>& panels, std::span<const SearchBlock* const> blocks, Index first,
                 Index last, Index dimension) {
-  const Index run = 6 * (10'000 / dimension + 8);
+  const Index run = 6 * ((panels.size() > 1 ? 10'000 : 400'000) / dimension + 8);
   Index offset = 0;
   for (const SearchBlock* block : blocks) {
     const Index end = std::min(last - offset, std::ssize(block->norms));

@@ -16,6 +16,11 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 /// The limit of the safetensors package.
 constexpr std::uint64_t kLargestHeader = 100'000'000;
 constexpr std::size_t kMostDimensions = 8;
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr bool kChecksumsCount = false;
+#else
+constexpr bool kChecksumsCount = true;
+#endif
 constexpr std::string_view kForeign = "it is not a file that riemetric wrote";
 
 /// Each step is one-to-one in the state, so a change within one word always shows.
@@ -140,7 +145,7 @@ StoredFile parse_file(const Tensor& bytes) try {
   }
   const auto& tree = metadata.at("content").get_ref<const std::string&>();
   auto sum = metadata.at("checksum").get<std::string>();
-  if (used != bytes.bytes().size() || sum != checksum_of(tree, tensors)) {
+  if (used != bytes.bytes().size() || (kChecksumsCount && sum != checksum_of(tree, tensors))) {
     fail("it is damaged: its checksum does not match; copy it again");
   }
   return {tree_from_json(Json::parse(tree), tensors), std::move(sum)};

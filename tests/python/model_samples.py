@@ -102,6 +102,8 @@ if __name__ == "__main__":
         model = fitted(name, inputs)
         rm.save(model, folder / f"{name}.safetensors")
         expected |= {f"{name}/{key}": value for key, value in outputs(name, model, inputs).items()}
+    network = rm.CNNFeatures("timm/resnet18.a1_in1k", 0, image_size=(32, 32), strips=1)
+    rm.save(network.fit(inputs["images"]), folder / "network.safetensors")
     gallery = rm.Gallery(fitted("xqda", inputs), folder / "gallery")
     for part in (slice(9), slice(9, 12)):
         gallery.add(inputs["vectors"][part], [f"item {i}" for i in range(12)[part]])

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import riemetric as rm
@@ -44,3 +46,20 @@ def test_a_bad_folder_or_layer_is_named(network, tmp_path):
         rm.CNNFeatures(tmp_path).describe([image])
     with pytest.raises(ValueError, match="no layer 9"):
         rm.CNNFeatures(network[0], layer=9).describe([image])
+
+
+def test_a_model_file_holds_the_hash_and_refuses_other_weights(network, rng, tmp_path):
+    images = rng.integers(0, 256, (6, 32, 32, 3), np.uint8)
+    folder = shutil.copytree(network[0], tmp_path / "network")
+    cnn = rm.CNNFeatures(folder, layer=1, image_size=(32, 32))
+    model = rm.Reidentifier(rm.Fusion([cnn, rm.LOMO(image_size=(16, 16))])).fit(
+        images, [0, 1, 2] * 2
+    )
+    rm.save(model, path := tmp_path / "model")
+    assert cnn.weights_hash.encode() in path.read_bytes()
+    assert path.stat().st_size < (folder / "model.safetensors").stat().st_size / 100
+    np.testing.assert_array_equal(rm.load(path).transform(images), model.transform(images))
+    timm.models.save_for_hf(timm.create_model("resnet10t"), folder, safe_serialization=True)
+    rm.descriptors.network.load_network.cache_clear()
+    with pytest.raises(ValueError, match="has other weights"):
+        rm.load(path).transform(images)

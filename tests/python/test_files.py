@@ -5,7 +5,7 @@ import pytest
 import riemetric as rm
 from PIL import Image
 from riemetric.io.folders import find_images
-from riemetric.io.layouts import read_listing
+from riemetric.io.listings import read_listing
 from riemetric.io.splits import read_splits
 
 CLEAN = "trial,item,role\n0,007,train\n0,NA,test\n0,a/b,test\n"

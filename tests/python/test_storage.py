@@ -67,6 +67,13 @@ def test_released_files_open_whole(folder, name):
                 np.testing.assert_allclose(found, wanted, atol=1e-4 * np.abs(wanted).max())
 
 
+@pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+def test_a_released_network_descriptor_opens_without_its_network(folder):
+    cnn = rm.load(folder / "network.safetensors")
+    assert (cnn.model, cnn.layer, len(cnn.weights_hash)) == ("timm/resnet18.a1_in1k", 0, 64)
+    assert cnn.model_.blocks[0].mean.shape == (64,)
+
+
 def test_the_safetensors_package_reads_the_same_numbers(path):
     model = rm.XQDA().fit(INPUTS["vectors"], samples.LABELS)
     rm.save(model, path)

@@ -1,7 +1,7 @@
 // Exact nearest neighbours among float32 vectors, under d(x, y) = Σₖ signsₖ (xₖ − yₖ)².
 //
 // A float32 scan gives a lower bound on each distance. Only the items that it cannot rule out are
-// measured, in float64, so the result does not depend on the instruction set or the threads.
+// measured, in float64, so rounding in the scan never changes the result.
 #pragma once
 
 #include <span>

@@ -11,7 +11,8 @@ from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.descriptors.sets import LocalFeatures
 from riemetric.io.array_files import ARRAY_SUFFIXES, ArrayOptions, read_array_file
 from riemetric.io.dataset import Dataset, Task
-from riemetric.io.layouts import read_folder, read_listing
+from riemetric.io.layouts import read_folder
+from riemetric.io.listings import read_listing
 from riemetric.learning.reidentifier import Reidentifier
 from riemetric.protocols.extraction import load_sets, unreadable_files
 from riemetric.protocols.progress import Progress

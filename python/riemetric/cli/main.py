@@ -1,6 +1,7 @@
 """Parses the command line. Each command's module is imported only when it runs."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -180,3 +181,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("riemetric: interrupted", file=sys.stderr)
         return 130
     return 0
+
+
+def run_program() -> None:
+    # Collecting over the objects of scikit-learn's imports, then and at exit, takes 0.2 s.
+    gc.set_threshold(1_000_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +16,12 @@ _DIGITS = re.compile(r"\d+")
 def natural_key(name: str) -> str:
     """Orders frame2 before frame10, in any letter case."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
+
+
+def numbered(names: Sequence[str]) -> list[int]:
+    """Each name's position among the distinct ones, in natural order."""
+    positions = {name: i for i, name in enumerate(sorted(set(names), key=natural_key))}
+    return [positions[name] for name in names]
 
 
 def _is_visible(name: str) -> bool:

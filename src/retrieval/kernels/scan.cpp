@@ -9,10 +9,27 @@ namespace {
 constexpr int kFloatLanes = 2 * kLanes;
 using Floats = float __attribute__((vector_size(4 * kFloatLanes)));
 
-RIEMETRIC_INLINE Floats load(const float* source) {
+RIEMETRIC_INLINE Floats load_floats(const float* source) {
   Floats v;
   __builtin_memcpy(&v, source, sizeof v);
   return v;
+}
+
+[[gnu::noinline]] void measure(const ScanJob& job, int query, std::ptrdiff_t item) {
+  using Narrow = float __attribute__((vector_size(4 * kLanes)));
+  const float* x = job.items + item * job.dimension;
+  const double* y = job.exact_queries + query * job.dimension;
+  Vec sums{};
+  std::ptrdiff_t k = 0;
+  for (; k + kLanes <= job.dimension; k += kLanes) {
+    Narrow narrow;
+    __builtin_memcpy(&narrow, x + k, sizeof narrow);
+    const Vec gap = __builtin_convertvector(narrow, Vec) - load(y + k);
+    sums += load(job.signs + k) * gap * gap;
+  }
+  double total = sum(sums);
+  for (; k < job.dimension; ++k) total += job.signs[k] * (x[k] - y[k]) * (x[k] - y[k]);
+  job.admit(job.context, query, item, total);
 }
 
 /// kHeight items against kWidth vectors of queries, with the sums in registers.
@@ -27,7 +44,7 @@ void scan_tile(const ScanJob& job, std::ptrdiff_t item, int query) {
   }
   for (std::ptrdiff_t k = 0; k < d; ++k) {
     Floats queries[kWidth];
-    for (int c = 0; c < kWidth; ++c) queries[c] = load(panel + k * kPanel + c * kFloatLanes);
+    for (int c = 0; c < kWidth; ++c) queries[c] = load_floats(panel + k * kPanel + c * kFloatLanes);
     __builtin_prefetch(rows + kHeight * (d + k));
     for (int r = 0; r < kHeight; ++r) {
       for (int c = 0; c < kWidth; ++c) sums[r][c] += rows[r * d + k] * queries[c];
@@ -37,14 +54,15 @@ void scan_tile(const ScanJob& job, std::ptrdiff_t item, int query) {
   float scores[kHeight][kWidth * kFloatLanes];
   for (int r = 0; r < kHeight; ++r) {
     for (int c = 0; c < kWidth; ++c) {
-      hits |= __builtin_bit_cast(Mask, sums[r][c] <= load(job.limits + query + c * kFloatLanes));
+      hits |=
+          __builtin_bit_cast(Mask, sums[r][c] <= load_floats(job.limits + query + c * kFloatLanes));
       __builtin_memcpy(scores[r] + c * kFloatLanes, &sums[r][c], sizeof(Floats));
     }
   }
   if (!any(hits)) return;
   for (int r = 0; r < kHeight; ++r) {
     for (int j = 0; j < kWidth * kFloatLanes && query + j < job.query_count; ++j) {
-      if (scores[r][j] <= job.limits[query + j]) job.admit(job.context, query + j, item + r);
+      if (scores[r][j] <= job.limits[query + j]) measure(job, query + j, item + r);
     }
   }
 }
@@ -67,7 +85,7 @@ void scan_panel(const ScanJob& job) {
   for (; query < job.query_count; query += kFloatLanes) scan_columns<1>(job, query);
 }
 
-RIEMETRIC_INLINE float sum(Floats v) {
+RIEMETRIC_INLINE float sum_floats(Floats v) {
   using Four = float __attribute__((vector_size(16)));
   Four quarters[kFloatLanes / 4];
   __builtin_memcpy(quarters, &v, sizeof v);
@@ -76,25 +94,32 @@ RIEMETRIC_INLINE float sum(Floats v) {
 }
 
 void scan_rows(const ScanJob& job) {
-  constexpr std::ptrdiff_t kPrefetchDistance = 1024;
+  // Several streams draw more from memory than one does.
+  constexpr int kStreams = 4;
+  constexpr std::ptrdiff_t kPrefetchDistance = 256;
   const std::ptrdiff_t d = job.dimension;
-  const std::ptrdiff_t padded = (d + kFloatLanes - 1) / kFloatLanes * kFloatLanes;
-  std::ptrdiff_t item = 0;
   // A row's last vector runs on into the next rows, where the query's padding is zero.
-  for (; item * d + padded <= job.item_count * d; ++item) {
-    const float* row = job.items + item * d;
+  const std::ptrdiff_t spare = (kFloatLanes + d - 1) / d;
+  const std::ptrdiff_t length = job.item_count > spare ? (job.item_count - spare) / kStreams : 0;
+  for (std::ptrdiff_t step = 0; step < length; ++step) {
     for (int query = 0; query < job.query_count; ++query) {
       const float* values = job.queries + query * (d + kRowPadding);
-      Floats sums{};
+      Floats sums[kStreams] = {};
       for (std::ptrdiff_t k = 0; k < d; k += kFloatLanes) {
-        __builtin_prefetch(row + k + kPrefetchDistance);
-        sums += load(row + k) * load(values + k);
+        for (int s = 0; s < kStreams; ++s) {
+          const float* entries = job.items + (s * length + step) * d + k;
+          __builtin_prefetch(entries + kPrefetchDistance);
+          sums[s] += load_floats(entries) * load_floats(values + k);
+        }
       }
-      if (job.norms[item] + sum(sums) <= job.limits[query]) job.admit(job.context, query, item);
+      for (int s = 0; s < kStreams; ++s) {
+        const std::ptrdiff_t item = s * length + step;
+        if (job.norms[item] + sum_floats(sums[s]) <= job.limits[query]) measure(job, query, item);
+      }
     }
   }
-  for (; item < job.item_count; ++item) {
-    for (int query = 0; query < job.query_count; ++query) job.admit(job.context, query, item);
+  for (std::ptrdiff_t item = kStreams * length; item < job.item_count; ++item) {
+    for (int query = 0; query < job.query_count; ++query) measure(job, query, item);
   }
 }
 

@@ -21,12 +21,14 @@ struct ScanJob {
   const float* queries;
   int query_count;  ///< At most kPanel.
   bool as_rows;
-  const float* limits;  ///< kPanel of them, which `admit` may lower.
-  void (*admit)(void* context, int query, std::ptrdiff_t item);
+  const float* limits;          ///< kPanel of them, which `admit` may lower.
+  const double* exact_queries;  ///< Rows, as the user gave them.
+  const double* signs;
+  void (*admit)(void* context, int query, std::ptrdiff_t item, double distance);
   void* context;
 };
 
-/// Calls `admit`, in order of item for each query, at least wherever norm + ⟨query, item⟩ ≤ limit.
+/// Calls `admit` with the float64 distance, at least wherever norm + ⟨query, item⟩ ≤ limit.
 template <InstructionSet>
 void scan_kernel(const ScanJob& job);
 

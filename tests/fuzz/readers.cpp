@@ -1,0 +1,98 @@
+// Feeds bytes to the readers of models and galleries, and uses whatever they accept.
+// scripts/fuzz.sh builds it with checksums ignored, so that changed files get past them.
+#include <filesystem>
+#include <fstream>
+
+#include "riemetric/learning/gmml.hpp"
+#include "riemetric/learning/mda.hpp"
+#include "riemetric/learning/pml.hpp"
+#include "riemetric/learning/rmml_online.hpp"
+#include "riemetric/learning/set_classifier.hpp"
+#include "riemetric/learning/spdml.hpp"
+#include "riemetric/storage/gallery_folder.hpp"
+#include "riemetric/storage/model_file.hpp"
+
+namespace riemetric {
+namespace {
+
+/// Larger models are valid, but would only slow the search down.
+constexpr Index kLongest = 20'000;
+
+void use_images(const ImageModel& model) {
+  static const Image image{std::vector<std::uint8_t>(9 * 7 * 3, 99), 9, 7, 3};
+  for (const ImagePart& part : model.parts) {
+    if (part.hierarchy.height * part.hierarchy.width > 1024) return;
+  }
+  transform(model, std::array{image.view()});
+}
+
+void use_search(const Gallery& gallery) {
+  const Matches found = gallery.search(Matrix(Matrix::Ones(1, gallery.signs().size())), 3);
+  Gallery changed = gallery;
+  if (found.items.size() > 0) changed.remove(std::array{std::string(gallery.name(found.items(0)))});
+}
+
+void use_object(const Stored& stored, const std::string& type) {
+  static const Matrix frames = Matrix::Random(5, 8);
+  const std::array sets{as_frame_set(frames)};
+  if (type == "ReidentifierModel") use_images(from_stored<ReidentifierModel>(stored).descriptor);
+  if (type == "ImageModel") use_images(from_stored<ImageModel>(stored));
+  if (type == "GmmlModel") transform(from_stored<GmmlModel>(stored), frames);
+  if (type == "MdaModel") transform(from_stored<MdaModel>(stored), sets);
+  if (type == "SetClassifierModel") predict(from_stored<SetClassifierModel>(stored), sets);
+  if (type == "RmmlStatistics") fit_rmml(from_stored<RmmlStatistics>(stored));
+  if (type == "XqdaModel") {
+    const auto model = from_stored<XqdaModel>(stored);
+    transform(model, Matrix(Matrix::Ones(1, model.mean.size())));
+  }
+  if (type == "ManifoldBatch") {
+    const auto points = from_stored<ManifoldBatch>(stored);
+    if (points.space.order > 100 || points.count() > kLongest) return;
+    const Matrix identity = Matrix::Identity(points.space.order, points.space.order);
+    pairwise_distance(RmmlModel{points.space, identity}, points, points);
+    if (points.space.manifold == Manifold::spd)
+      transform(SpdmlModel{.projection = identity}, points);
+    pairwise_distance(PmlModel{identity}, points, points);
+  }
+  if (type == "Segment") {
+    auto segment = std::make_shared<Segment>(from_stored<Segment>(stored));
+    const Vector signs = Vector::Ones(2);
+    segment->prepare(signs);
+    use_search(Gallery(signs, {segment}));
+  }
+}
+
+void use_tree(const Stored& stored) {
+  if (const auto* list = std::get_if<Stored::List>(&stored.value)) {
+    for (const Stored& item : *list) use_tree(item);
+  } else if (const auto* object = std::get_if<Stored::Object>(&stored.value)) {
+    for (const auto& [name, item] : object->fields) use_tree(item);
+    use_object(stored, object->type);
+  }
+}
+
+/// The working folder holds a gallery, whose list these bytes replace.
+void use_listing(std::span<const std::uint8_t> bytes) {
+  std::ofstream("gallery/gallery.safetensors", std::ios::binary)
+      .write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  use_search(GalleryFolder("gallery").gallery());
+}
+
+}  // namespace
+}  // namespace riemetric
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
+  using namespace riemetric;
+  const Stored content =
+      parse_file(Tensor::own(std::vector(data, data + size), {static_cast<Index>(size)})).content;
+  use_tree(content);
+  if (content.as<Stored::Object>().type == "Gallery") use_listing({data, size});
+  return 0;
+} catch (const riemetric::InputError&) {
+  return 0;
+} catch (const std::filesystem::filesystem_error&) {
+  return 0;
+} catch (const riemetric::MemoryError&) {
+  return 0;
+}
