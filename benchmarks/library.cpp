@@ -71,8 +71,8 @@ void riemann_distances(benchmark::State& state) {
 void rmml(benchmark::State& state) {
   const Index count = state.range(0);
   std::vector<Matrix> frames(count);
-  std::vector<FrameSet> sets;
-  for (Matrix& set : frames) sets.push_back(as_frame_set(set = Matrix::Random(41, 400)));
+  std::vector<FrameSet> sets(count);
+  for (Index i = 0; i < count; ++i) sets[i] = as_frame_set(frames[i] = Matrix::Random(41, 400));
   time_each(state, 1, [&] { return fit_rmml(embed_gaussians(sets), labels(count, 1, 8)); });
 }
 

@@ -37,7 +37,7 @@ class CrossViewPairs {
 /// XQDA's two kinds of pair.
 struct XqdaPairs {
   /// Throws InputError if either kind is missing.
-  XqdaPairs(Index count, Labels identities, Labels cameras);
+  XqdaPairs(Index count, Labels identity_labels, Labels cameras);
 
   /// From sums over `same` and `all` to means over equal and over different identities.
   void to_means(Matrix& intra, Matrix& extra) const;

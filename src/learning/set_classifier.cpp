@@ -33,7 +33,7 @@ std::pair<Index, Index> shrunk(FrameShape shape, double pixels) {
           std::max(1L, std::lround(factor * shape.width))};
 }
 
-Matrix view_of(Matrix frames, View view, const SetClassifierModel& model) {
+Matrix view_of(const Matrix& frames, View view, const SetClassifierModel& model) {
   const FrameShape shape = shape_of(model);
   if (shape.height == 0)
     return view == View::values ? frames : local_contrasts(frames, model.neighbors);

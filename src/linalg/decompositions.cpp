@@ -2,6 +2,7 @@
 #include "riemetric/linalg/decompositions.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/lapack.hpp"
@@ -19,6 +20,12 @@ void require_success(int info, const char* routine) {
   }
 }
 
+/// LAPACK treats NaN as an illegal argument, for which some builds stop the program.
+void require_finite(const Matrix& a) {
+  if (std::isnan((0 * a).sum()))
+    fail("the values overflow, or hold NaN; check and rescale the input");
+}
+
 constexpr int kWorkspaceQuery = -1;
 /// Workspace for this many columns lets LAPACK apply reflectors in blocks.
 constexpr Index kBlockRoom = 64;
@@ -28,6 +35,7 @@ SingularSystem gesdd(Matrix a, bool with_vectors) {
   const Index kept = with_vectors ? rank : 0;
   SingularSystem system{Vector(rank), Matrix(a.rows(), kept), Matrix(kept, a.cols())};
   if (rank == 0) return system;
+  require_finite(a);
   const Lapack lapack(rank);
   std::vector<int> integers(8 * rank);
   const auto call = [&](double* work, const int* size) {
@@ -50,6 +58,7 @@ Eigensystem syevd(Matrix a, bool with_vectors) {
   const FortranInt n(a.rows());
   Vector values(a.rows());
   if (a.size() == 0) return {};
+  require_finite(a);
   const Lapack lapack(a.rows());
   const auto call = [&](double* work, const int* size, int* integers, const int* integer_size) {
     int info = 0;

@@ -91,7 +91,7 @@ void add_combinations(const MatrixView& weights, const FeatureView& x, const Vec
                       FeatureTable& target) {
   x.visit([&](auto table) {
     using Scalar = decltype(table)::Scalar;
-    const Eigen::Ref<const Table<Scalar>> factors = weights.cast<Scalar>();
+    const Table<Scalar> factors = weights.cast<Scalar>();
     for_columns(table, mean, [&](Index first, auto block) {
       multiply(Operand<Scalar>(factors), Operand<Scalar>(block),
                std::get<Table<Scalar>>(target).middleCols(first, block.cols()), 1, 1);

@@ -51,17 +51,27 @@ std::string checksum_of(std::string_view tree, const Tensors& tensors) {
   return digits.str();
 }
 
+Indices sizes_in(const Json& list) {
+  constexpr std::uint64_t kLargest = std::uint64_t{1} << 50U;
+  for (const Json& size : list) {
+    if (!size.is_number_unsigned() || size.get<std::uint64_t>() > kLargest)
+      fail("it is damaged: an array's shape or place is not a size");
+  }
+  return list.get<Indices>();
+}
+
 Tensor tensor_in(const Json& entry, const Tensor& file, std::size_t data_start) {
   const auto types = names_of(ElementType{});
   const auto type = std::ranges::find(types, entry.at("dtype").get<std::string>()) - types.begin();
-  Tensor tensor{static_cast<ElementType>(type), entry.at("shape").get<Indices>(), {}};
-  const auto [begin, end] = entry.at("data_offsets").get<std::pair<std::size_t, std::size_t>>();
+  Tensor tensor{static_cast<ElementType>(type), sizes_in(entry.at("shape")), {}};
+  const Indices offsets = sizes_in(entry.at("data_offsets"));
+  if (offsets.size() != 2) fail("it is damaged: an array's place is not a range");
+  const std::size_t begin = offsets[0], end = offsets[1];
   const auto data = file.bytes().subspan(data_start);
   if (end > data.size()) fail("it is truncated, at ", file.size(), " bytes; copy it again");
   // Even an empty array must not have sides whose product overflows.
   double volume = 1;
-  for (const Index length : tensor.shape)
-    volume *= length < 0 ? HUGE_VAL : std::max<Index>(length, 1);
+  for (const Index length : tensor.shape) volume *= std::max<Index>(length, 1);
   if (type == std::ssize(types) || tensor.shape.size() > kMostDimensions || volume > 1e12 ||
       begin > end || tensor.bytes().size() != end - begin ||
       (data_start + begin) % visit_element(tensor.type, [](auto x) { return sizeof x; }) != 0) {

@@ -23,6 +23,7 @@ void expect_gradient_matches_differences(const std::function<Evaluation(const Ma
 ManifoldBatch covariances_of_short_sets(PointForm form) {
   std::vector<Matrix> frames(5);
   std::vector<FrameSet> sets;
+  sets.reserve(frames.size());
   for (unsigned i = 0; i < frames.size(); ++i)
     sets.push_back(as_frame_set(frames[i] = random_matrix(3 + i % 2, 11, i)));
   return embed_gaussians(sets,

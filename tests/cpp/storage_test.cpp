@@ -2,7 +2,8 @@
 #include <random>
 
 #include "riemetric/core/parallel.hpp"
-#include "riemetric/learning/rmml.hpp"
+#include "riemetric/learning/rmml_online.hpp"
+#include "riemetric/linalg/decompositions.hpp"
 #include "riemetric/storage/gallery_folder.hpp"
 #include "riemetric/storage/model_file.hpp"
 #include "support.hpp"
@@ -74,6 +75,18 @@ TEST_F(Storage, AListCannotLeadOutOfItsFolder) {
                               {"signs", to_stored(signs)},
                               {"segments", {Stored::List{{"/../../elsewhere"}}}}}}});
   EXPECT_ERROR(GalleryFolder{folder}, "not a checksum");
+}
+
+// The fuzzer found that such values reached LAPACK.
+TEST_F(Storage, ValuesThatOverflowAreRefused) {
+  const PointSpace space{.order = 30};
+  const GroupSums group{0, 2, Matrix::Constant(30, 30, 1e200), Matrix::Identity(30, 30)};
+  RmmlStatistics statistics{space, {group, {1, 2, -group.mean, group.pair_sum}}};
+  EXPECT_ERROR(fit_rmml(from_stored<RmmlStatistics>(to_stored(statistics))), "scale");
+  EXPECT_ERROR(symmetric_eigen(Matrix::Constant(30, 30, NAN)), "NaN");
+  EXPECT_ERROR(svd(Matrix::Constant(30, 30, HUGE_VAL)), "NaN");
+  statistics.classes[1].mean(2, 0) = NAN;
+  EXPECT_ERROR(from_stored<RmmlStatistics>(to_stored(statistics)), "row 2 contains NaN");
 }
 
 TEST_F(Storage, DeepNestingIsRefused) {

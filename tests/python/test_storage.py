@@ -147,6 +147,12 @@ def with_header(content, change):
         (lambda c: safetensors.numpy.save({"w": np.ones(3)}), "not a file that riemetric wrote"),
         (lambda c: with_header(c, lambda h: h["__metadata__"].update(version="2")), "upgrade"),
         (lambda c: with_header(c, lambda h: h["model_.mean"].update(shape=[2**62, 4])), "shape"),
+        (lambda c: with_header(c, lambda h: h["model_.mean"].update(shape=[2**40] * 2)), "shape"),
+        # The fuzzer found that this was converted to an integer.
+        (
+            lambda c: with_header(c, lambda h: h["model_.mean"].update(data_offsets=[0, 2e41])),
+            "size",
+        ),
         (lambda c: with_header(c, lambda h: h["model_.mean"].update(dtype="F16")), "type"),
     ],
 )

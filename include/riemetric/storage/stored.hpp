@@ -46,9 +46,9 @@ concept EigenTable = std::is_base_of_v<Eigen::PlainObjectBase<Type>, Type>;
 
 /// The tree borrows the arrays of `source`, which must outlive it.
 template <class Type>
-Stored to_stored(const Type& source, std::string type = {}) {
+Stored to_stored(const Type& source, std::string_view type = {}) {
   if constexpr (Record<Type>) {
-    Stored::Object object{std::move(type), {}};
+    Stored::Object object{std::string(type), {}};
     for_each_field<Type>(
         [&](const std::string& name, auto get) { object.fields[name] = to_stored(get(source)); });
     return {std::move(object)};
@@ -94,13 +94,16 @@ Type from_stored(const Stored& stored) {
   } else if constexpr (detail::EigenTable<Type>) {
     const auto& tensor = stored.as<Tensor>();
     const auto values = tensor.values<typename Type::Scalar>(Type::IsVectorAtCompileTime ? 1 : 2);
-    return Type::Map(values.data(), Type::IsVectorAtCompileTime ? 1 : tensor.shape[0],
-                     tensor.shape.back());
+    Type table = Type::Map(values.data(), Type::IsVectorAtCompileTime ? 1 : tensor.shape[0],
+                           tensor.shape.back());
+    if (!Type::IsVectorAtCompileTime && table.size() > 0) require_finite_rows(table, "stored row");
+    return table;
   } else if constexpr (std::is_same_v<Type, MatrixBatch>) {
     const auto& tensor = stored.as<Tensor>();
     const auto values = tensor.values<double>(3);
     MatrixBatch batch(tensor.shape[0], tensor.shape[1], tensor.shape[2]);
     std::ranges::copy(values, batch.flat.data());
+    if (!values.empty()) require_finite_rows(batch.flat, "stored matrix");
     return batch;
   } else if constexpr (std::is_same_v<Type, FeatureTable>) {
     if (stored.as<Tensor>().type == ElementType::float32) return from_stored<Table<float>>(stored);
