@@ -184,8 +184,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_program() -> None:
-    # Collecting over the objects of scikit-learn's imports, then and at exit, takes 0.2 s.
+    # Collecting over the objects of scikit-learn's imports would slow every start.
     gc.set_threshold(1_000_000)
-    status = main()
-    gc.freeze()
-    sys.exit(status)
+    sys.exit(main())
