@@ -1,6 +1,6 @@
 """The family of descriptors on VIPeR: rank-1 against the NumPy baseline's, and the CMC figures.
 
-`figures` redraws docs/figures and needs the extra "cnn" and matplotlib.
+`figures` redraws docs/figures and needs the extra "cnn".
 """
 
 from harness import SHARED, check, main
@@ -66,7 +66,7 @@ def table():
 def draw(name, title, descriptors):
     import matplotlib.pyplot as plt
 
-    figure, axes = plt.subplots(figsize=(6, 4), layout="constrained")
+    figure, axes = plt.subplots(figsize=(8, 4), layout="constrained")
     for label, descriptor in descriptors.items():
         curve = cmc(descriptor)[:20]
         axes.plot(
@@ -76,7 +76,7 @@ def draw(name, title, descriptors):
             label=f"{curve[0]:.1f}  {label}",
         )
     axes.set(title=title, xlabel="rank", ylabel="matched (%)", xticks=(1, 5, 10, 15, 20))
-    axes.legend(loc="lower right", fontsize="small")
+    figure.legend(loc="outside right upper", title="rank 1", fontsize="small")
     axes.grid(alpha=0.3)
     figure.savefig(Path(__file__).parents[1] / "docs/figures" / f"{name}.png", dpi=110)
 
