@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -69,6 +70,7 @@ class Factors::Whitening {
     const Index n = factors_.order_;
     const Index order_of_sum = weights == nullptr ? 0 : n;
     job_.off_diagonal = off_diagonal;
+    first_wanted_ = first;
     first -= first % factors_.lanes_;
     // A row of small distances is too short to be worth sharing out.
     if (weights == nullptr && factors_.count_ - first <= grain_for((n + 20.0) * n * n)) {
@@ -100,7 +102,9 @@ class Factors::Whitening {
   void run_range(Index begin, Index end, MatrixSpan values, const double* weights,
                  Matrix& sum) const {
     const auto done = std::make_unique<bool[]>(end - begin);
-    const bool fresh = factors_.lanes_ == 1;
+    const Index wanted = std::max(begin, first_wanted_);
+    const bool fresh = factors_.lanes_ == 1 ||
+                       !suits_lanes(SpectralMap::Kind::log, factors_.order_, end - wanted);
     if (!fresh) {
       WhitenedJob job = job_;
       job.factors = {factors_.entry(begin, 0, 0), end - begin, static_cast<int>(factors_.order_)};
@@ -111,7 +115,7 @@ class Factors::Whitening {
       job.sum = sum.data();
       dispatch([&](auto set) { whitened_kernel<set>(job); });
     }
-    for (Index i = begin; i < end; ++i) {
+    for (Index i = wanted; i < end; ++i) {
       if (done[i - begin]) continue;
       Matrix g = factors_.factor(i);
       if (partners_ != nullptr) {
@@ -137,6 +141,7 @@ class Factors::Whitening {
   const Factors* partners_;
   Matrix padded_;
   WhitenedJob job_{};
+  Index first_wanted_ = 0;
 };
 
 namespace {

@@ -57,6 +57,13 @@ def test_means(X, rng, metric):
     close(geometry.gmean(X, **options), mean.gmean(X, **options))
 
 
+def test_large_matrices_left_over_from_full_lanes(rng, instruction_set):
+    X = wishart(rng, 9, 83)
+    close(geometry.pairwise_distance(X), distance.pairwise_distance(X))
+    close(geometry.distance_riemann(X, 2 * X[::-1]), distance.distance_riemann(X, 2 * X[::-1]))
+    close(geometry.mean_riemann(X, tol=1e-11), mean.mean_riemann(X, tol=1e-11))
+
+
 @pytest.mark.parametrize("p", [-1, 0, 0.4])
 def test_power_euclidean(X, p):
     close(geometry.distance_poweuclid(X, 2 * X[0], p), distance.distance_poweuclid(X, 2 * X[0], p))

@@ -184,6 +184,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def run_program() -> None:
-    # Collecting over the objects of scikit-learn's imports would slow every start.
+    # Collecting over the objects of scikit-learn's imports, then and at exit, takes 0.3 s.
     gc.set_threshold(1_000_000)
-    sys.exit(main())
+    status = main()
+    if "torch" not in sys.modules:  # Its extensions would report frozen objects as leaks.
+        gc.freeze()
+    sys.exit(status)

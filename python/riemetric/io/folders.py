@@ -10,12 +10,12 @@ IMAGE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif"),
     *(".tif", ".tiff", ".webp", ".pbm", ".pgm", ".pnm", ".ppm"),
 )
-_DIGITS = re.compile(r"\d+")
+_NUMBER = re.compile(r"0*(\d+)")
 
 
 def natural_key(name: str) -> str:
     """Orders frame2 before frame10, in any letter case."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()) + "\0" + name
+    return _NUMBER.sub(lambda found: f"{len(found[1]):02}{found[1]}", name.casefold()) + "\0" + name
 
 
 def numbered(names: Sequence[str]) -> list[int]:

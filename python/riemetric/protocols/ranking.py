@@ -49,7 +49,8 @@ def _trial(data: Dataset, roles: Array) -> Trial:
     for role, images in vars(trial).items():
         if not len(images):
             raise ValueError(
-                f"a trial has no images for {role}; add identities, or check the roles"
+                f"a trial has no images for {role}; add identities, or check the roles and the "
+                "cameras, of which the first gives the queries"
             )
     return trial
 
