@@ -103,8 +103,8 @@ class Factors::Whitening {
                  Matrix& sum) const {
     const auto done = std::make_unique<bool[]>(end - begin);
     const Index wanted = std::max(begin, first_wanted_);
-    const bool fresh = factors_.lanes_ == 1 ||
-                       !suits_lanes(SpectralMap::Kind::log, factors_.order_, end - wanted);
+    const bool fresh =
+        factors_.lanes_ == 1 || !suits_lanes(SpectralMap::Kind::log, factors_.order_, end - wanted);
     if (!fresh) {
       WhitenedJob job = job_;
       job.factors = {factors_.entry(begin, 0, 0), end - begin, static_cast<int>(factors_.order_)};
