@@ -70,10 +70,9 @@ class Factors::Whitening {
     const Index n = factors_.order_;
     const Index order_of_sum = weights == nullptr ? 0 : n;
     job_.off_diagonal = off_diagonal;
-    first_wanted_ = first;
-    first -= first % factors_.lanes_;
+    const Index start = group_start(first);
     // A row of small distances is too short to be worth sharing out.
-    if (weights == nullptr && factors_.count_ - first <= grain_for((n + 20.0) * n * n)) {
+    if (weights == nullptr && factors_.count_ - start <= grain_for((n + 20.0) * n * n)) {
       Matrix none;
       if (first < factors_.count_) run_range(first, factors_.count_, values, nullptr, none);
       return none;
@@ -82,9 +81,9 @@ class Factors::Whitening {
     std::map<Index, std::pair<Index, Matrix>> waiting;  // begin → (end, sum)
     Matrix total = Matrix::Zero(order_of_sum, order_of_sum);
     Index summed = 0;
-    for_each_group(factors_.count_ - first, n, [&](Index begin, Index end) {
+    for_each_group(factors_.count_ - start, n, [&](Index begin, Index end) {
       Matrix sum = Matrix::Zero(order_of_sum, order_of_sum);
-      run_range(first + begin, first + end, values, weights, sum);
+      run_range(std::max(start + begin, first), start + end, values, weights, sum);
       if (weights == nullptr) return;
       // Adding in order keeps the result the same for any thread count.
       const std::scoped_lock lock(mutex);
@@ -99,12 +98,14 @@ class Factors::Whitening {
   }
 
  private:
-  void run_range(Index begin, Index end, MatrixSpan values, const double* weights,
+  [[nodiscard]] Index group_start(Index item) const { return item - item % factors_.lanes_; }
+
+  void run_range(Index first, Index end, MatrixSpan values, const double* weights,
                  Matrix& sum) const {
+    const Index begin = group_start(first);
     const auto done = std::make_unique<bool[]>(end - begin);
-    const Index wanted = std::max(begin, first_wanted_);
     const bool fresh =
-        factors_.lanes_ == 1 || !suits_lanes(SpectralMap::Kind::log, factors_.order_, end - wanted);
+        factors_.lanes_ == 1 || !suits_lanes(SpectralMap::Kind::log, factors_.order_, end - first);
     if (!fresh) {
       WhitenedJob job = job_;
       job.factors = {factors_.entry(begin, 0, 0), end - begin, static_cast<int>(factors_.order_)};
@@ -115,7 +116,7 @@ class Factors::Whitening {
       job.sum = sum.data();
       dispatch([&](auto set) { whitened_kernel<set>(job); });
     }
-    for (Index i = wanted; i < end; ++i) {
+    for (Index i = first; i < end; ++i) {
       if (done[i - begin]) continue;
       Matrix g = factors_.factor(i);
       if (partners_ != nullptr) {
@@ -141,7 +142,6 @@ class Factors::Whitening {
   const Factors* partners_;
   Matrix padded_;
   WhitenedJob job_{};
-  Index first_wanted_ = 0;
 };
 
 namespace {

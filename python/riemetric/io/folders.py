@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"0*(\d+)")
 
 
 def natural_key(name: str) -> str:
-    """Orders frame2 before frame10, in any letter case."""
+    """Orders frame2 before frame10, in any letter case, by putting each number's length first."""
     return _NUMBER.sub(lambda found: f"{len(found[1]):02}{found[1]}", name.casefold()) + "\0" + name
 
 
