@@ -8,7 +8,7 @@ import json
 import numpy as np
 import riemetric as rm
 import rmml_numpy as baseline
-from riemetric.io.splits import random_splits
+from riemetric.datasets.splits import random_splits
 
 ETH80 = SHARED / "data/eth80"
 SETS, LABELS = baseline.load_eth80()

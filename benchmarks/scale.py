@@ -16,8 +16,7 @@ import scipy.linalg
 import scipy.sparse
 from market_stand_in import stand_in
 from riemetric.cli.info import describe_machine
-from riemetric.io.layouts import read_folder
-from riemetric.protocols.ranking import make_trials
+from riemetric.protocols.splitting import SplitOptions, make_trials
 from threadpoolctl import threadpool_info, threadpool_limits
 
 PUBLISHED = "--descriptor", "gog-2016", "--method", "xqda"
@@ -64,9 +63,9 @@ def dense_xqda(X, identities, cameras, ridge=1e-3):
 def against_numpy():
     """NumPy's extraction is timed on 40 images, and scaled to all of them on two cores."""
     ours = evaluate(*PUBLISHED, gigabytes=4)
-    data = read_folder(stand_in())
-    (trial,) = make_trials(data, None, 1, 0)
-    small = rm.Frames((128, 48), color=True).transform([list(data.sources[:40])])[0]
+    data = rm.read_dataset(stand_in())
+    data, (trial,) = make_trials(data, SplitOptions())
+    small = rm.Frames((128, 48), color=True).transform([list(data.items[:40])])[0]
     with threadpool_limits(1):
         each = (
             seconds(lambda: [baseline.describe(i, s) for i in small for s in baseline.SPACES]) / 40
@@ -74,15 +73,13 @@ def against_numpy():
     extraction = each * sum(map(len, vars(trial).values())) / 2
 
     gog = rm.GOG("2016", normalization="extrinsic")
-    X = gog.fit_transform(data.sources[trial.train])
+    X = gog.fit_transform(data.items[trial.train])
     labels = np.unique(data.labels[trial.train], return_inverse=True)[1], data.cameras[trial.train]
     solved = []
     training = seconds(lambda: solved.append(dense_xqda(X, *labels)))
     sides = trial.queries, trial.gallery
     vectors = [
-        np.vstack(
-            [gog.transform(part) @ solved[0].T for part in np.array_split(data.sources[s], 9)]
-        )
+        np.vstack([gog.transform(part) @ solved[0].T for part in np.array_split(data.items[s], 9)])
         for s in sides
     ]
     exact = rm.evaluate_ranking(

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 import riemetric as rm
-from riemetric.io.layouts import read_folder
 from riemetric.protocols.progress import silent
-from riemetric.protocols.ranking import evaluate_methods, make_trials
+from riemetric.protocols.ranking import evaluate_methods
+from riemetric.protocols.splitting import SplitOptions, make_trials
 
-DATA = read_folder(SHARED / "data/viper")
-TRIALS = make_trials(DATA, SHARED / "data/viper/splits.csv", 10, 0)
+DATA = rm.read_dataset(SHARED / "data/viper")
+DATA, TRIALS = make_trials(DATA, SplitOptions(SHARED / "data/viper/splits.csv"))
 RGB = {"color_spaces": "rgb"}
 EXTRINSIC = {"normalization": "extrinsic"}
 

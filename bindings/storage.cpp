@@ -10,6 +10,7 @@
 #include "riemetric/learning/rmml_online.hpp"
 #include "riemetric/learning/set_classifier.hpp"
 #include "riemetric/learning/spdml.hpp"
+#include "riemetric/platform/replacement.hpp"
 #include "riemetric/storage/gallery_folder.hpp"
 
 namespace riemetric::bindings {
@@ -99,19 +100,22 @@ nb::object to_python(const Stored& stored) {
       stored.value);
 }
 
-void raise_os_error(const std::exception_ptr& thrown, void*) {
+void raise_in_python(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const std::filesystem::filesystem_error& error) {
     errno = error.code().value();
     PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
+  } catch (const InputError& error) {
+    // The message may hold a file's name, which need not be UTF-8.
+    PyErr_SetObject(PyExc_ValueError, nb::steal(PyUnicode_DecodeFSDefault(error.what())).ptr());
   }
 }
 
 }  // namespace
 
 void bind_storage(nb::module_& module) {
-  nb::register_exception_translator(raise_os_error);
+  nb::register_exception_translator(raise_in_python);
   module.attr("format_version") = kFormatVersion;
   module.def("checksum", [](nb::handle tree) { return checksum(from_python(tree)); });
   module.def("write_file", [](const Path& path, nb::handle tree) {
@@ -126,6 +130,12 @@ void bind_storage(nb::module_& module) {
     });
     return result;
   });
+
+  nb::class_<Replacement>(module, "Replacement")
+      .def(nb::init<>())
+      .def("add", &Replacement::add)
+      .def("commit", &Replacement::commit, nb::call_guard<Computing>())
+      .def("discard", &Replacement::discard);
 
   const auto changing = [](GalleryFolder& self, const auto& change) {
     Index count = 0;

@@ -1,5 +1,7 @@
 """The public names of the package."""
 
+from riemetric.datasets.dataset import Dataset
+from riemetric.datasets.reader import read_dataset
 from riemetric.descriptors.cnn import CNNFeatures
 from riemetric.descriptors.hierarchical import GOG, LOMO, ZOZ
 from riemetric.descriptors.image_descriptor import Fusion
@@ -11,7 +13,7 @@ from riemetric.evaluation import (
     evaluate_ranking,
     evaluate_verification,
 )
-from riemetric.io.images import read_image
+from riemetric.io.images import Crop, read_image
 from riemetric.learning.discriminants import CDL, GDA, GGDA
 from riemetric.learning.frame_methods import AHISD, CHISD, MDA, MMD
 from riemetric.learning.gmml import GMML
@@ -45,6 +47,8 @@ __all__ = [
     "ZOZ",
     "CNNFeatures",
     "Covariances",
+    "Crop",
+    "Dataset",
     "FramePCA",
     "Frames",
     "Fusion",
@@ -63,6 +67,7 @@ __all__ = [
     "evaluate_ranking",
     "evaluate_verification",
     "load",
+    "read_dataset",
     "read_image",
     "rerank",
     "save",

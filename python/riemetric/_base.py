@@ -8,7 +8,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from riemetric._arrays import Array, encode_labels
+from riemetric._arrays import (
+    Array,
+    as_labels,
+    encode_labels,
+    require_one_label_type,
+    require_unmasked,
+)
 from riemetric._native import core
 
 MetricChoice = str | dict[str, str]
@@ -43,11 +49,21 @@ class Classifier(ClassifierMixin, Estimator):
     """A classifier with any type of label."""
 
     def _encode(self, y: ArrayLike) -> Array:
-        classes, codes = encode_labels(column_or_1d(y, warn=True), "y")
+        if np.ndim(np.asarray(y)) != 1:
+            column_or_1d(y, warn=True)
+        classes, codes = encode_labels(y, "y")
         if classes.dtype.kind == "f" and (classes != classes.round()).any():
             raise ValueError("y is continuous, but a classifier needs class labels")
         self.classes_ = classes
         return codes
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the items whose predicted label is y, weighted by `sample_weight`."""
+        check_is_fitted(self, "classes_")
+        truth = as_labels(y, "y")
+        require_one_label_type(truth, self.classes_, "y and the training labels")
+        require_unmasked(sample_weight, "sample_weight")
+        return float(super().score(X, truth, sample_weight))
 
     def _decode(self, codes: Array) -> Array:
         return self.classes_[codes]
@@ -103,6 +119,7 @@ class EmbeddingClassifier(TransformerMixin, Classifier, ABC):
 
 def checked_table(estimator: BaseEstimator, X: ArrayLike, fitting: bool = False) -> Array:
     """scikit-learn's checks of shape and feature names. The C++ module checks the values."""
+    require_unmasked(X, "X")
     options = {"dtype": [np.float64, np.float32], "order": "C", "ensure_all_finite": False}
     return np.asarray(validate_data(estimator, X, reset=fitting, **options))
 

@@ -18,7 +18,7 @@ from sklearn.utils import get_tags
 
 from riemetric._arrays import Array, encode_labels
 from riemetric.descriptors.image_descriptor import ImageDescriptor
-from riemetric.io.images import as_image_sources
+from riemetric.io.images import Crop, as_image_sources
 from riemetric.learning.rmml import RMML
 
 _TASKS_AHEAD_PER_THREAD = 3
@@ -28,6 +28,8 @@ def _portable(item: Any) -> Any:
     """A worker has its own working folder."""
     if isinstance(item, list):
         return [_portable(part) for part in item]
+    if isinstance(item, Crop):
+        return Crop(Path(item.path).absolute(), item.box)
     return Path(item).absolute() if isinstance(item, str | os.PathLike) else item
 
 

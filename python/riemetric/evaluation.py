@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riemetric._arrays import NO_LABELS, Array, as_flags, as_table, encode_labels, optional_codes
+from riemetric._arrays import (
+    NO_LABELS,
+    Array,
+    as_flags,
+    as_real,
+    as_table,
+    encode_labels,
+    optional_codes,
+    require_one_label_type,
+)
 from riemetric._native import core
 
 VerificationScores = core.VerificationScores
@@ -38,9 +47,10 @@ def _encode_together(
     query: ArrayLike, gallery: ArrayLike, name: str
 ) -> tuple[Array, Array, dict[object, int]]:
     codes: dict[object, int] = {}
+    encoded = encode_labels(query, f"query_{name}"), encode_labels(gallery, f"gallery_{name}")
+    require_one_label_type(encoded[0][0], encoded[1][0], f"query_{name} and gallery_{name}")
     sides = []
-    for side, labels in (("query", query), ("gallery", gallery)):
-        classes, positions = encode_labels(labels, f"{side}_{name}")
+    for classes, positions in encoded:
         known = [codes.setdefault(label, len(codes)) for label in classes.tolist()]
         sides.append(np.array(known, np.int64)[positions])
     return sides[0], sides[1], codes
@@ -58,17 +68,18 @@ def evaluate_ranking(
 ) -> RankingScores:
     """CMC, mAP and mINP of distances with shape (queries, gallery). Ties keep gallery order.
 
-    With cameras, a query's ranking omits its own identity in its own camera. Gallery items
-    labelled ``junk_id`` are deleted from every ranking. ``average_precision="trapezoidal"`` is
+    With two or more cameras, a query's ranking omits its own identity in its own camera. Gallery
+    items labelled ``junk_id`` are deleted from all rankings. ``average_precision="trapezoidal"`` is
     Market-1501's own definition. Queries without a match are left out of the means, listed in
     ``unmatched`` and counted in a warning. NaN is an error.
     """
     if (query_cameras is None) != (gallery_cameras is None):
         raise ValueError("give both query_cameras and gallery_cameras, or neither")
     queries, gallery, codes = _encode_together(query_ids, gallery_ids, "ids")
-    cameras = NO_LABELS, NO_LABELS
+    cameras: tuple[Array, Array] = NO_LABELS, NO_LABELS
     if query_cameras is not None and gallery_cameras is not None:
-        cameras = _encode_together(query_cameras, gallery_cameras, "cameras")[:2]
+        *sides, names = _encode_together(query_cameras, gallery_cameras, "cameras")
+        cameras = (sides[0], sides[1]) if len(names) > 1 else cameras
     junk = None if junk_id is None else codes.get(junk_id, codes.get(str(junk_id)))
     options = core.RankingOptions(average_precision=average_precision, junk_identity=junk)
     found = core.evaluate_ranking(
@@ -103,5 +114,5 @@ def evaluate_verification(
     ``fold_accuracies``, ``fold_thresholds``, and ``roc`` with ``thresholds``,
     ``true_positive_rates`` and ``false_positive_rates``.
     """
-    rows = as_table(np.atleast_2d(distances), "distances")
+    rows = as_table(np.atleast_2d(as_real(distances, "distances")), "distances")
     return core.evaluate_verification(rows, as_flags(same), optional_codes(folds, "folds"))

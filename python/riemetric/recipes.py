@@ -28,6 +28,8 @@ def _built(value: Any) -> Any:
 class SetMethod:
     learner: Recipe
     descriptor: str = "frames"
+    uses_color: bool = False
+    """The published methods work on grey frames, and colour would triple their order."""
 
 
 _WITHOUT_NETWORK = Recipe(
@@ -75,7 +77,7 @@ SET_DESCRIPTORS = {
 }
 
 SET_METHODS = {
-    "default": SetMethod(Recipe("SetClassifier")),
+    "default": SetMethod(Recipe("SetClassifier"), uses_color=True),
     "rmml-spd": SetMethod(Recipe("RMML", t="auto"), "gaussian"),
     "rmml-released": SetMethod(
         Recipe("RMML", t=0.9, regularization=0, solver="airm", pair_weighting="ordered"),

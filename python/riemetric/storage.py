@@ -14,6 +14,7 @@ import riemetric
 from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric.descriptors.cnn import CNNFeatures
+from riemetric.io import outputs
 
 FilePath = str | os.PathLike[str]
 
@@ -104,6 +105,7 @@ def save(model: Any, path: FilePath) -> None:
     """Writes an estimator, or a ``Pipeline`` of them, as safetensors. The write is atomic."""
     if not isinstance(model, BaseEstimator):
         raise TypeError(f"save(model, path) takes an estimator, not a {type(model).__name__}")
+    outputs.require_output(Path(path), outputs.MODEL)
     core.write_file(path, to_tree(model))
 
 

@@ -1,5 +1,7 @@
 #include "learning/cross_view_pairs.hpp"
 
+#include <algorithm>
+
 #include "riemetric/core/error.hpp"
 #include "riemetric/linalg/outer_sum.hpp"
 
@@ -18,6 +20,12 @@ std::vector<Indices> checked_groups(Index count, Labels identities, Labels camer
   std::vector<Indices> groups = group_by(identities);
   if (groups.size() < 2) fail("XQDA: there is only one identity (one class); add more");
   return groups;
+}
+
+/// One camera has no pairs across cameras, so every pair counts, as it does without cameras.
+Labels unless_single(Labels cameras) {
+  return std::ranges::adjacent_find(cameras, std::not_equal_to()) == cameras.end() ? Labels{}
+                                                                                   : cameras;
 }
 
 }  // namespace
@@ -78,12 +86,13 @@ Matrix CrossViewPairs::differences(const Matrix& x) const {
 
 XqdaPairs::XqdaPairs(Index count, Labels identity_labels, Labels cameras)
     : identities(identity_labels),
-      same(checked_groups(count, identities, cameras), cameras),
-      all({all_indices(count)}, cameras) {
+      same(checked_groups(count, identities, cameras), unless_single(cameras)),
+      all({all_indices(count)}, unless_single(cameras)) {
   if (same.count() == 0) {
-    fail(cameras.empty() ? "XQDA: no identity has two samples; add a second image of some"
-                         : "XQDA: no identity appears in two cameras; add such images, or leave "
-                           "out the cameras to use every pair");
+    fail(unless_single(cameras).empty()
+             ? "XQDA: no identity has two samples; add a second image of some"
+             : "XQDA: no identity appears in two cameras; add such images, or leave "
+               "out the cameras to use every pair");
   }
 }
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "platform/files.hpp"
 #include "riemetric/core/parallel.hpp"
-#include "storage/files.hpp"
+#include "riemetric/platform/replacement.hpp"
 
 namespace riemetric {
 namespace {
@@ -26,10 +27,6 @@ std::string segment_file(const std::string& checksum) {
   if (checksum.size() != 16 || checksum.find_first_not_of("0123456789abcdef") != std::string::npos)
     fail("the name of a segment is not a checksum");
   return "segment-" + checksum + ".safetensors";
-}
-
-bool is_partial(const std::string& name) {
-  return name.starts_with(".riemetric-") && name.ends_with(".partial");
 }
 
 std::shared_ptr<const Segment> read_segment(const fs::path& folder, const std::string& checksum,
@@ -119,7 +116,7 @@ void GalleryFolder::remove_unlisted() const {
   for (const fs::path& path : fs::directory_iterator(folder_)) {
     const std::string name = path.filename();
     const bool is_segment = name.starts_with("segment-") && name.ends_with(".safetensors");
-    if (is_partial(name) || (is_segment && !listed.contains(name))) fs::remove(path);
+    if (Replacement::is_draft(path) || (is_segment && !listed.contains(name))) fs::remove(path);
   }
 }
 

@@ -5,7 +5,8 @@
 #include <cstring>
 #include <iomanip>
 
-#include "storage/files.hpp"
+#include "platform/files.hpp"
+#include "riemetric/platform/replacement.hpp"
 #include "storage/tree_json.hpp"
 
 namespace riemetric {
@@ -130,7 +131,9 @@ std::string write_file(const std::filesystem::path& path, const Stored& content)
   }
   parts[0] = std::as_bytes(std::span(length));
   parts[1] = std::as_bytes(std::span(text));
-  replace_file(path, parts);
+  Replacement output;
+  write_parts(output.add(path), parts, path);
+  output.commit();
   return sum;
 }
 

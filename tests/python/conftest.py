@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from riemetric._native import core
 from riemetric.cli.main import main
-from riemetric.io.splits import read_splits
+from riemetric.datasets.splits import read_splits
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -62,3 +62,10 @@ def interruptible():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, before)
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path

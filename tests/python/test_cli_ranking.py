@@ -34,7 +34,6 @@ def test_random_splits_follow_the_seed(views, cli):
     assert scores(1) == scores(1) != scores(2)
 
 
-@pytest.mark.filterwarnings("default:1 of 4 queries")
 def test_unmatched_queries_are_counted(views, cli, tmp_path):
     data = shutil.copytree(views, tmp_path / "data")
     (data / "cam_b/011.png").unlink()

@@ -7,7 +7,7 @@ import pytest
 import reference_sets as reference
 import scipy.io
 from PIL import Image
-from riemetric.io.dataset import objects
+from riemetric.datasets.dataset import objects
 
 METHODS = "--method", "rmml-spd,cdl", "--trials", 3
 
@@ -39,12 +39,12 @@ def write_matlab_73(path, sets, labels):
             file.create_dataset(name, data=[[d.ref for d in stored]], dtype=h5py.ref_dtype)
 
         cells("sets", sets, "uint8")
-        cells("names", [np.array([[ord("c"), 48 + label]], np.uint16) for label in labels], "char")
+        cells("names", [np.array([[ord("k"), 48 + label]], np.uint16) for label in labels], "char")
 
 
 def write_folders(root, sets, labels):
     for index, (frames, label) in enumerate(zip(sets, labels, strict=True)):
-        folder = root / f"c{label}" / str(index)
+        folder = root / f"k{label}" / str(index)
         folder.mkdir(parents=True)
         for number, frame in enumerate(frames):
             Image.fromarray(frame.reshape(4, 5)).save(folder / f"{number}.png")
@@ -63,16 +63,17 @@ def test_every_container_gives_the_same_result(data, scores, tmp_path):
     expected = scores(tmp_path / "rows.mat", *METHODS)
     assert expected[0][0] < 100
     for name in ("columns.mat", "new.mat", "folders", "list.csv"):
-        assert scores(tmp_path / name, *METHODS, "--frame-size", "4x5") == expected, name
+        size = () if name.endswith(".mat") else ("--frame-size", "4x5")
+        assert scores(tmp_path / name, *METHODS, *size) == expected, name
 
 
 def test_stacked_arrays_and_their_options(data, scores, cli, tmp_path):
     stacked, labels = np.array([frames[:11] for frames in data[0]]), data[1]
-    np.savez(tmp_path / "a.npz", X=stacked, y=labels, subject=np.arange(12))
+    np.savez(tmp_path / "a.npz", X=stacked, kind=labels, place=np.arange(12))
     np.save(tmp_path / "b.npy", stacked.mT)
     (tmp_path / "b.csv").write_text("\n".join(["Label", *map(str, labels)]))
     assert "--labels-variable" in cli("evaluate", tmp_path / "a.npz", status=2).err
-    assert scores(tmp_path / "a.npz", "--labels-variable", "y", *METHODS) == scores(
+    assert scores(tmp_path / "a.npz", "--labels-variable", "kind", *METHODS) == scores(
         tmp_path / "b.npy", "--labels", tmp_path / "b.csv", "--frame-axis", 1, *METHODS
     )
 
@@ -86,12 +87,12 @@ def test_a_broken_array_file_is_named(cli, tmp_path, name):
 def test_a_method_that_cannot_run_says_why_in_every_format(data, cli, tmp_path):
     sets, labels = data
     root = write_folders(tmp_path / "data", [sets[0][:3], *sets[1:]], labels)
-    (root / "c0/0").rename(root / "c0/a_b|<i>")
+    (root / "k0/0").rename(root / "k0/a_b|<i>")
     for suffix in ("csv", "md", "tex"):
         options = "--method", "gda,cdl", "--trials", 2, "--table", tmp_path / f"t.{suffix}"
         gda, cdl = json.loads(cli("evaluate", root, *options, "--json").out)["results"]
     assert gda["accuracy"] is None
-    assert "set c0/a_b|<i> has 3 frames" in gda["error"]
+    assert "set k0/a_b|<i> has 3 frames" in gda["error"]
     rows = list(csv.DictReader((tmp_path / "t.csv").read_text().splitlines()))
     assert (rows[0]["could not run"], rows[1]["accuracy"]) == (
         gda["error"],
@@ -116,7 +117,7 @@ def test_verification_from_a_table_of_pairs(rng, cli, tmp_path):
 def test_unreadable_images_can_be_skipped(data, scores, cli, tmp_path):
     root = write_folders(tmp_path, *data)
     expected = scores(root, *METHODS)
-    (root / "c1/5/broken.png").write_bytes((root / "c1/5/0.png").read_bytes()[:50])
+    (root / "k1/5/broken.png").write_bytes((root / "k1/5/0.png").read_bytes()[:50])
     assert "broken.png" in cli("evaluate", root, *METHODS, status=2).err
     assert "Skipped 1 unreadable" in cli("evaluate", root, *METHODS, "--skip-unreadable").err
     assert scores(root, *METHODS, "--skip-unreadable") == expected

@@ -1,12 +1,13 @@
 """Files as people really save them."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 import riemetric as rm
 from PIL import Image
-from riemetric.io.folders import find_images
-from riemetric.io.listings import read_listing
-from riemetric.io.splits import read_splits
+from riemetric.datasets.folders import stream_images
+from riemetric.datasets.splits import read_splits
 
 CLEAN = "trial,item,role\n0,007,train\n0,NA,test\n0,a/b,test\n"
 ITEMS = ["007", "NA", "a/b"]
@@ -42,47 +43,13 @@ def test_split_tables_read_alike(tmp_path, text):
         (f"{CLEAN}1,007,train".encode(), "trial 1 needs both"),
         (f"{CLEAN}1,007".encode(), "line 5: the role is empty"),
         (b"0,007,train", "no header"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (f'{CLEAN}1,"007,train\n1,NA,test'.encode(), "line 5: a quote is not closed"),
     ],
 )
 def test_bad_split_tables_are_explained(tmp_path, content, message):
     (tmp_path / "s.csv").write_bytes(content)
     with pytest.raises(ValueError, match=message):
         read_splits(tmp_path / "s.csv", ITEMS)
-
-
-@pytest.mark.parametrize(
-    ("mode", "name"),
-    [
-        ("L", "a.pgm"),
-        ("L", "a.PNG"),
-        ("LA", "a.png"),
-        ("P", "a.png"),
-        ("RGBA", "a.png"),
-        ("CMYK", "a.tif"),
-        ("RGB", "a.webp"),
-        ("I;16", "a.png"),
-        ("I;16", "a.pgm"),
-        ("I;16", "a.tiff"),
-    ],
-)
-def test_image_modes_read_alike(tmp_path, rng, mode, name):
-    grey = rng.integers(0, 256, (9, 7), np.uint8)
-    wide = Image.fromarray(grey.astype(np.uint16) * 257)
-    (wide if mode == "I;16" else Image.fromarray(grey).convert(mode)).save(
-        tmp_path / name, lossless=True
-    )
-    (path,) = find_images(tmp_path)
-    np.testing.assert_array_equal(rm.read_image(path), np.dstack([grey] * 3))
-
-
-@pytest.mark.parametrize("name", ["a.png", "a.tif"])
-def test_exif_rotation_is_undone(tmp_path, rng, name):
-    upright = rng.integers(0, 256, (9, 7, 3), np.uint8)
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    Image.fromarray(np.rot90(upright)).save(tmp_path / name, exif=exif)
-    np.testing.assert_array_equal(rm.read_image(tmp_path / name), upright)
 
 
 def test_folders_skip_clutter_and_survive_link_loops(tmp_path):
@@ -95,7 +62,16 @@ def test_folders_skip_clutter_and_survive_link_loops(tmp_path):
     (tmp_path / "data/linked").symlink_to(tmp_path / "other")
     (tmp_path / "other/back").symlink_to(tmp_path / "data")
     (tmp_path / "data/up").symlink_to(tmp_path)
-    assert [path.name for path in find_images(tmp_path / "data")] == ["5.png", "2.jpg", "10.JPG"]
+    (tmp_path / "data/été 1/@eaDir/2.jpg").mkdir(parents=True)
+    (tmp_path / "data/été 1/@eaDir/2.jpg/SYNOFILE_THUMB_M.jpg").touch()
+    found = stream_images([tmp_path / "data"], others := Counter())
+    assert [path.name for path in found] == ["5.png", "2.jpg", "10.JPG"]
+    assert others == {
+        "hidden files and folders": 2,
+        "links back to a folder above": 2,
+        "folders of thumbnails or deleted files (@eaDir)": 1,
+        **{f"other files (.{suffix})": 1 for suffix in ("db", "txt", "log")},
+    }
 
 
 def test_a_table_finds_files_in_another_case_and_encoding(tmp_path):
@@ -104,12 +80,9 @@ def test_a_table_finds_files_in_another_case_and_encoding(tmp_path):
         (tmp_path / "Été" / name).touch()
     rows = "Photos\r\nPATH;Label\r\ne\u0301te\u0301\\A.jpg;007\r\n;\r\nÉté/b.jpg;NA\r\n"
     (tmp_path / "t.csv").write_text(rows, "utf-8-sig")
-    data = read_listing(tmp_path / "t.csv")
-    assert data.files() == [tmp_path / "Été/a.JPG", tmp_path / "Été/b.jpg"]
+    data = rm.read_dataset(tmp_path / "t.csv")
+    assert data.images() == [tmp_path / "Été/a.JPG", tmp_path / "Été/b.jpg"]
     assert data.labels.tolist() == ["007", "NA"]
-    (tmp_path / "t.csv").write_text(rows.replace("007", "na"))
-    with pytest.warns(UserWarning, match="'na' and 'NA' in the column label"):
-        read_listing(tmp_path / "t.csv")
 
 
 def test_splits_may_name_an_image_that_is_skipped(tmp_path, rng, cli):
@@ -122,16 +95,3 @@ def test_splits_may_name_an_image_that_is_skipped(tmp_path, rng, cli):
     (tmp_path / "s.csv").write_text("\n".join(["trial,item,role", *rows]))
     printed = cli("evaluate", tmp_path, "--splits", tmp_path / "s.csv", "--skip-unreadable")
     assert "Skipped 1 unreadable of 8" in printed.err
-
-
-@pytest.mark.parametrize(
-    ("shape", "dtype", "cause"),
-    [
-        ((9, 9, 3), float, "range is ambiguous"),
-        ((3, 9, 9), "u1", "channels"),
-        ((3, 9, 4), "u1", "first or last"),
-    ],
-)
-def test_ambiguous_arrays_are_refused(shape, dtype, cause):
-    with pytest.raises(ValueError, match=cause):
-        rm.GOG().describe([np.zeros(shape, dtype)])

@@ -1,13 +1,28 @@
 """The estimators that the options of `evaluate` and `train` name."""
 
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from riemetric import recipes
+from riemetric._arrays import Array
+from riemetric.cli.inputs import refuse
+from riemetric.datasets.dataset import Dataset, Job, Kind
 from riemetric.descriptors.sets import Frames
-from riemetric.io.dataset import Dataset, Task
 from riemetric.learning.reidentifier import Reidentifier
+from riemetric.protocols.extraction import load_sets
+from riemetric.protocols.progress import Progress
+
+
+def refuse_idle_options(data: Dataset, arguments: Namespace) -> None:
+    if data.job != Job.RANKING:
+        refuse(arguments, "rerank average_precision max_gigabytes", f"to {data.task}")
+    if data.kind != Kind.SET or not data.images():
+        refuse(arguments, "frame_size color grey equalize", "unless the items are sets of files")
+    if data.job == Job.VERIFICATION:
+        refuse(arguments, "splits trials seed skip_copies", "with --pairs, which gives the folds")
 
 
 def reidentifiers(arguments: Namespace) -> dict[str, dict[str, Reidentifier]]:
@@ -16,11 +31,12 @@ def reidentifiers(arguments: Namespace) -> dict[str, dict[str, Reidentifier]]:
         arguments.descriptor or "default", recipes.IMAGE_DESCRIPTORS, "descriptor"
     )
     methods = recipes.choose(arguments.method or "xqda-cosine", recipes.RANKING_METHODS, "method")
+    limit = {} if arguments.max_gigabytes is None else {"max_gigabytes": arguments.max_gigabytes}
 
     def build(recipe: recipes.Recipe, method: recipes.Recipe) -> Reidentifier:
         descriptor = recipe.build()
         xqda = method.build(regularization=descriptor.xqda_regularization)
-        return Reidentifier(descriptor, xqda, arguments.max_gigabytes)
+        return Reidentifier(descriptor, xqda, **limit)
 
     return {
         name: {key: build(recipe, method) for key, method in methods.items()}
@@ -30,19 +46,50 @@ def reidentifiers(arguments: Namespace) -> dict[str, dict[str, Reidentifier]]:
 
 def set_methods(data: Dataset, arguments: Namespace, default: str) -> dict[str, recipes.SetMethod]:
     methods = recipes.choose(arguments.method or default, recipes.SET_METHODS, "method")
-    if not arguments.descriptor or data.task != Task.SETS:
+    if not arguments.descriptor or data.kind != Kind.SET:
         return methods
     recipes.choose_one(arguments.descriptor, recipes.SET_DESCRIPTORS, "descriptor")
+    if all(method.descriptor == "frames" for method in methods.values()):
+        refuse(arguments, "descriptor", f"to --method {', '.join(methods)}, which takes frames")
     descriptor = arguments.descriptor.strip().lower()
     return {name: replace(method, descriptor=descriptor) for name, method in methods.items()}
 
 
-def front_end(data: Dataset, arguments: Namespace) -> Any:
-    """The step that turns this data's files into sets of frames, or None if they are arrays."""
-    if data.task == Task.IMAGES:
-        return recipes.choose_one(
-            arguments.descriptor or "local", recipes.LOCAL_FEATURES, "descriptor"
-        ).build()
-    if not data.files():
-        return None
-    return Frames(arguments.frame_size, arguments.color, arguments.equalize)
+@dataclass(frozen=True)
+class LoadedSets:
+    front_end: Any
+    """The step that made the sets from files, or None if they were arrays."""
+    sets: list[Array]
+
+    def frames(self) -> str | None:
+        """How files became frames, in words."""
+        if not isinstance(self.front_end, Frames):
+            return None
+        height, width = self.front_end.size
+        return f"{height}×{width} {'colour' if self.front_end.color else 'grey'}"
+
+
+def set_loader(
+    data: Dataset, arguments: Namespace, progress: Progress
+) -> Callable[[recipes.SetMethod], LoadedSets]:
+    """A function that gives the data's sets as a method takes them, and reads each form once."""
+
+    @lru_cache(maxsize=2)
+    def load(color: bool) -> LoadedSets:
+        if not data.images():
+            return LoadedSets(None, list(data.items))
+        if data.kind == Kind.SET:
+            front_end = Frames(arguments.frame_size or (20, 20), color, arguments.equalize)
+        else:
+            name = arguments.descriptor or "local"
+            front_end = recipes.choose_one(name, recipes.LOCAL_FEATURES, "descriptor").build()
+        sets = load_sets(front_end, list(data.items), progress("Reading", len(data)))
+        if color and not arguments.color and all((s == s[..., :1]).all() for s in sets):
+            return load(False)
+        return LoadedSets(front_end, sets)
+
+    def for_method(method: recipes.SetMethod) -> LoadedSets:
+        wants_color = arguments.color or (method.uses_color and not arguments.grey)
+        return load(data.kind == Kind.SET and bool(data.images()) and wants_color)
+
+    return for_method

@@ -1,14 +1,21 @@
 """riemetric classify"""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from riemetric.cli import inputs, terminal
+from riemetric.datasets.account import Account
+from riemetric.datasets.arrays import read_arrays
+from riemetric.datasets.dataset import ArrayAxes
+from riemetric.datasets.options import ReadOptions
+from riemetric.datasets.reader import naming
+from riemetric.datasets.variables import ARRAY_SUFFIXES
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.descriptors.sets import Frames, LocalFeatures
-from riemetric.io.array_files import ARRAY_SUFFIXES, read_array_file
-from riemetric.io.folders import require_images
+from riemetric.io.formats import STACK_SUFFIXES
+from riemetric.io.images import has_pages
 from riemetric.protocols.classification import with_names
 from riemetric.protocols.extraction import load_sets
 from riemetric.reports.tables import ResultTable
@@ -17,24 +24,38 @@ from riemetric.storage import load
 _ITEMS_IN_MEMORY = 256
 
 
+def _sets_in_arrays(path: Path, first_step: Any, arguments: Namespace) -> dict[str, Any]:
+    known = ArrayAxes(*first_step.array_axes_) if hasattr(first_step, "array_axes_") else None
+    options = replace(ReadOptions(**inputs.read_options(arguments)), task="verification")
+    with naming(path):
+        entries, _ = read_arrays(path, options, account := Account(), known)
+    terminal.notes([f"Read {path} as {account.layout}", *account.lines()])
+    return {f"{path}:{row}": frames for row, frames in enumerate(entries.sources)}
+
+
 def _items(first_step: Any, arguments: Namespace) -> dict[str, Any]:
-    """Images or sets by name. A set of files is those in one folder."""
+    """Images or sets by name. A set is the files of one folder, or the pages of one file."""
     takes_images = isinstance(first_step, ImageDescriptor | LocalFeatures)
     items: dict[str, Any] = {}
-    files: list[Path] = []
+    places: list[Path] = []
     for path in arguments.inputs:
         if path.suffix.lower() in ARRAY_SUFFIXES and not path.is_dir() and not takes_images:
-            data = read_array_file(path, inputs.array_options(arguments), labelled=False)
-            items |= {f"{path}:{row}": frames for row, frames in enumerate(data.sources)}
+            items |= _sets_in_arrays(path, first_step, arguments)
         elif takes_images or isinstance(first_step, Frames):
-            files += require_images(path)
+            places.append(path)
         else:
             raise ValueError(f"{path}: the model takes arrays; give a .npy, .npz or .mat file")
-    for file in inputs.readable(list(dict.fromkeys(files)), arguments.skip_unreadable):
+    if not items:
+        inputs.refuse(arguments, "sets_variable set_axis frame_axis", "to images")
+    if not places:
+        inputs.refuse(arguments, "skip_unreadable", "to a file of arrays")
+    files = inputs.find_images(places)
+    for file in inputs.readable(files, arguments.skip_unreadable, as_frames=not takes_images):
         if takes_images:
             items[str(file)] = file
         else:
-            items.setdefault(str(file.parent), []).append(file)
+            is_stack = file.suffix.lower() in STACK_SUFFIXES and has_pages(file)
+            items.setdefault(str(file if is_stack else file.parent), []).append(file)
     return items
 
 

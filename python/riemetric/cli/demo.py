@@ -5,12 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from riemetric.cli import evaluate
-from riemetric.cli.main import build_parser
+from riemetric.cli.parser import parse
 from riemetric.demo_data import write_camera_views, write_digit_sets
 
 
 def _evaluate(*arguments: str) -> None:
-    evaluate.run(build_parser().parse_args(["evaluate", *arguments]))
+    evaluate.run(parse(["evaluate", *arguments]))
 
 
 def run(arguments: Namespace) -> None:

@@ -5,13 +5,14 @@ from argparse import Namespace
 import numpy as np
 
 from riemetric.cli import terminal
-from riemetric.io.feature_files import write_rows
+from riemetric.io.feature_files import require_row_files, write_rows
 from riemetric.retrieval import Gallery
 
 _ROWS_IN_MEMORY = 1 << 14
 
 
 def run(arguments: Namespace) -> None:
+    require_row_files(arguments.output)
     gallery = Gallery.open(arguments.gallery)
     starts = range(0, max(len(gallery), 1), _ROWS_IN_MEMORY)
     parts = (gallery.vectors(start, start + _ROWS_IN_MEMORY) for start in starts)

@@ -13,8 +13,7 @@ from riemetric import recipes
 from riemetric._arrays import Array
 from riemetric.cli import inputs, terminal
 from riemetric.distributed import describe_in_parts
-from riemetric.io.feature_files import write_rows
-from riemetric.io.folders import require_images
+from riemetric.io.feature_files import require_row_files, write_rows
 from riemetric.protocols.progress import Advance
 from riemetric.storage import load
 
@@ -55,7 +54,8 @@ def _counted(parts: Iterator[Array], advance: Advance) -> Iterator[Array]:
 def run(arguments: Namespace) -> None:
     if arguments.model and arguments.scheduler:
         raise ValueError("--scheduler computes descriptors only; leave out --model")
-    paths = inputs.readable(require_images(arguments.images), arguments.skip_unreadable)
+    require_row_files(arguments.output, arguments.images, arguments.model)
+    paths = inputs.readable(inputs.find_images([arguments.images]), arguments.skip_unreadable)
     with terminal.progress_bars() as progress:
         parts = _counted(_rows(arguments, paths), progress("Describing", len(paths)))
         summary = write_rows(arguments.output, paths, parts, np.float64)

@@ -1,17 +1,21 @@
 """riemetric index"""
 
 from argparse import Namespace
-from itertools import chain, islice
+from collections import Counter
+from itertools import islice
 
 from riemetric.cli import inputs, terminal
-from riemetric.io.folders import stream_images
+from riemetric.datasets.account import Account
+from riemetric.datasets.folders import stream_images
 from riemetric.protocols.extraction import unreadable_files
 from riemetric.retrieval import FILES_PER_COMMIT, Gallery
 from riemetric.storage import load
 
 
 def run(arguments: Namespace) -> None:
-    total = sum(1 for path in arguments.images for _ in stream_images(path))
+    account = Account()
+    total = sum(1 for _ in stream_images(arguments.images, account.passed_over))
+    terminal.notes(account.lines())
     model = load(arguments.model)
     inputs.require_image_model(model, arguments.model)
     gallery = Gallery(model, arguments.output)
@@ -25,7 +29,7 @@ def run(arguments: Namespace) -> None:
         skipped += len(reasons)
         return [file for file in files if file not in reasons]
 
-    files = chain.from_iterable(map(stream_images, arguments.images))
+    files = stream_images(arguments.images, Counter())
     with terminal.progress_bars() as progress:
         advance = progress("Indexing", total)
         while part := list(islice(files, FILES_PER_COMMIT)):

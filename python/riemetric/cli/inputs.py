@@ -1,77 +1,74 @@
 """Reads what the command line names."""
 
 from argparse import Namespace
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from riemetric._arrays import Array
 from riemetric.cli import terminal
+from riemetric.datasets.account import Account
+from riemetric.datasets.dataset import Dataset
+from riemetric.datasets.folders import stream_images
+from riemetric.datasets.options import ReadOptions
+from riemetric.datasets.reader import read_dataset
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.descriptors.sets import LocalFeatures
-from riemetric.io.array_files import ARRAY_SUFFIXES, ArrayOptions, read_array_file
-from riemetric.io.dataset import Dataset, Task
-from riemetric.io.layouts import read_folder
-from riemetric.io.listings import read_listing
 from riemetric.learning.reidentifier import Reidentifier
-from riemetric.protocols.extraction import load_sets, unreadable_files
-from riemetric.protocols.progress import Progress
+from riemetric.protocols.extraction import unreadable_files
 
+_Image = TypeVar("_Image")
 _FILES_OF_A_LONG_RUN = 4000
 
 
-def readable(paths: list[Path], skip: bool) -> list[Path]:
+def refuse(arguments: Namespace, names: str, reason: str) -> None:
+    """An option that would do nothing is an error."""
+    for name in names.split():
+        if (value := getattr(arguments, name, None)) is not None and value is not False:
+            raise ValueError(f"--{name.replace('_', '-')} does not apply {reason}; leave it out")
+
+
+def readable(images: Sequence[_Image], skip: bool, as_frames: bool = False) -> list[_Image]:
     """The files that decode. A long run checks them first, so that it cannot fail near its end."""
-    if not skip and len(paths) < _FILES_OF_A_LONG_RUN:
-        return paths
+    if not skip and len(images) < _FILES_OF_A_LONG_RUN:
+        return list(images)
     with terminal.progress_bars() as progress:
-        reasons = unreadable_files(paths, progress("Checking files", len(paths)))
-    if reasons and (not skip or len(reasons) == len(paths)):
+        reasons = unreadable_files(images, progress("Checking files", len(images)), as_frames)
+    if reasons and (not skip or len(reasons) == len(images)):
         raise ValueError(
-            f"{next(iter(reasons.values()))}, or pass --skip-unreadable "
-            f"({len(reasons)} of {len(paths)} files cannot be read)"
+            f"{next(iter(reasons.values()))}{'' if skip else ', or pass --skip-unreadable'} "
+            f"({len(reasons)} of {len(images)} files cannot be read)"
         )
     for reason in reasons.values():
         terminal.note(reason)
     if reasons:
-        terminal.note(f"Skipped {len(reasons)} unreadable of {len(paths)} files")
-    return [path for path in paths if path not in reasons]
+        terminal.note(f"Skipped {len(reasons)} unreadable of {len(images)} files")
+    return [image for image in images if image not in reasons]
 
 
-def array_options(arguments: Namespace) -> ArrayOptions:
-    return ArrayOptions(
-        arguments.sets_variable, arguments.labels_variable, arguments.labels, arguments.frame_axis
-    )
+def find_images(paths: Iterable[Path]) -> list[Path]:
+    """The images that the arguments name, each once. What else their folders hold is counted."""
+    account = Account()
+    found = list(stream_images(paths, account.passed_over))
+    distinct = list(dict.fromkeys(found))
+    account.left_out["repeats of an image"] = len(found) - len(distinct)
+    terminal.notes(account.lines())
+    return distinct
 
 
-def read_data(arguments: Namespace, labelled: bool = True, training_only: bool = False) -> Dataset:
-    path: Path = arguments.data
-    if path.is_dir():
-        data = read_folder(path)
-    elif not path.exists():
-        raise ValueError(f"{path}: no such file or folder; check the path")
-    elif path.suffix.lower() in ARRAY_SUFFIXES:
-        data = read_array_file(path, array_options(arguments), labelled)
-    else:
-        data = read_listing(path)
-    if arguments.task == Task.RANKING:
-        if data.task == Task.SETS:
-            raise ValueError(f"{path}: holds sets, which are classified; leave out --task")
-        data = replace(data, task=Task.RANKING)
-    if training_only and data.roles is not None:
-        data = data.subset(data.roles == "train")
-    files = data.files()
-    unreadable = set(files) - set(readable(files, arguments.skip_unreadable))
-    data = data.without_files(unreadable) if unreadable else data
-    terminal.note(data.summary())
-    return data
+def read_options(arguments: Namespace) -> dict[str, Any]:
+    return {option.name: getattr(arguments, option.name, None) for option in fields(ReadOptions)}
 
 
-def read_sets(front_end: Any, data: Dataset, progress: Progress) -> list[Array]:
-    sources = list(data.sources)
-    return (
-        load_sets(front_end, sources, progress("Reading", len(sources))) if front_end else sources
-    )
+def read_data(arguments: Namespace, **overrides: Any) -> Dataset:
+    return read_dataset(arguments.data, **read_options(arguments) | overrides)
+
+
+def without_unreadable(data: Dataset, arguments: Namespace) -> Dataset:
+    if not (images := data.images()):
+        refuse(arguments, "skip_unreadable", "to a file of arrays")
+    bad = set(images) - set(readable(images, arguments.skip_unreadable, data.kind == "set"))
+    return data.without_images(bad, "unreadable images, skipped") if bad else data
 
 
 def first_step(model: Any) -> Any:
@@ -82,5 +79,5 @@ def require_image_model(model: Any, source: Path) -> None:
     if not isinstance(first_step(model), Reidentifier | ImageDescriptor | LocalFeatures):
         raise ValueError(
             f"{source}: starts with {type(first_step(model)).__name__}, which does not take single "
-            "images; train a model for ranking"
+            "images; train a model with --task ranking"
         )

@@ -4,8 +4,7 @@ from argparse import Namespace
 
 from riemetric.cli import inputs, terminal
 from riemetric.cli.info import describe_settings
-from riemetric.io.atomic import replacing, require_writable
-from riemetric.io.folders import require_images
+from riemetric.io import outputs
 from riemetric.reports import contents
 from riemetric.reports.page import Report, render
 from riemetric.reports.tables import ResultTable
@@ -14,8 +13,8 @@ from riemetric.retrieval import Gallery
 
 def run(arguments: Namespace) -> None:
     if arguments.report:
-        require_writable(arguments.report, *arguments.queries)
-    queries = [file for path in arguments.queries for file in require_images(path)]
+        outputs.require_output(arguments.report, outputs.REPORT, arguments.queries)
+    queries = inputs.find_images(arguments.queries)
     gallery = Gallery.open(arguments.gallery)
     inputs.require_image_model(gallery.model, arguments.gallery)
     if not len(gallery):
@@ -45,5 +44,4 @@ def run(arguments: Namespace) -> None:
         title = f"Search: {len(queries)} queries among {len(gallery)} images"
         report = Report(title, describe_settings(arguments))
         contents.add_search(report, queries, found)
-        with replacing(arguments.report) as file:
-            file.write(render(report))
+        outputs.write_together({arguments.report: render(report)})

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import rich.progress
@@ -15,6 +15,10 @@ from riemetric.reports.tables import ResultTable, printable
 
 def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def notes(messages: Iterable[str]) -> None:
+    sys.stderr.write("".join(f"{printable(message)}\n" for message in messages))
 
 
 def print_json(result: object) -> None:

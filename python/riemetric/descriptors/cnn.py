@@ -11,7 +11,7 @@ from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.descriptors.sets import Frames
-from riemetric.io.images import as_image_sources
+from riemetric.io.images import as_image_sources, as_images
 
 _BATCH = 8
 
@@ -80,7 +80,8 @@ class CNNFeatures(ImageDescriptor):
     def _maps(self, images: list[Any], mirrored: bool = False) -> Iterator[Array]:
         network = self._network()
         for first in range(0, len(images), _BATCH):
-            (pixels,) = Frames(self._size(), color=True).transform([images[first : first + _BATCH]])
+            batch = as_images(images[first : first + _BATCH])
+            (pixels,) = Frames(self._size(), color=True).transform([batch])
             yield network.feature_maps(
                 pixels[:, :, ::-1].copy() if mirrored else pixels, self.layer
             )

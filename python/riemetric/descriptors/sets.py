@@ -7,17 +7,18 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, as_real
+from riemetric._arrays import Array, as_real, require_unmasked
 from riemetric._base import Estimator, StatelessTransformer
 from riemetric._native import core
 from riemetric._parallel import parallel_map
-from riemetric.io.images import as_image, as_image_sources, as_images
+from riemetric.io.images import as_image, as_image_sources, frames_of
 from riemetric.manifold_batch import ManifoldBatch, map_fields
 
 Sets = Iterable[Any]
 
 
 def _as_frames(frames: Any, name: str) -> Array:
+    require_unmasked(frames, name)
     try:
         array = np.asarray(frames)
     except ValueError as error:
@@ -35,7 +36,14 @@ def _as_frames(frames: Any, name: str) -> Array:
 def as_sets(sets: Sets) -> list[Array]:
     if isinstance(sets, ManifoldBatch):
         raise ValueError("expected sets of frames, but got descriptors; pass the sets themselves")
-    return [_as_frames(frames, f"set {index}") for index, frames in enumerate(sets)]
+    arrays = [_as_frames(frames, f"set {index}") for index, frames in enumerate(sets)]
+    for index, frames in enumerate(arrays):
+        if (frames.dtype == np.uint8) != (arrays[0].dtype == np.uint8):
+            raise ValueError(
+                f"only one of set 0 and set {index} is uint8, which counts as 0..1; give all sets "
+                "one type"
+            )
+    return arrays
 
 
 class Frames(StatelessTransformer):
@@ -58,15 +66,20 @@ class Frames(StatelessTransformer):
         self.equalize = equalize
 
     def transform(self, X: Sets) -> list[Array]:
-        """Each set is a list of paths, Pillow images or uint8 arrays."""
+        """Each set is a list of paths, Pillow images or uint8 arrays. A file gives all pages."""
         height, width = self.size
         options = core.FrameOptions(
             height=height, width=width, color=self.color, equalize=self.equalize
         )
         shape = -1, height, width, 3 if self.color else 1
-        return parallel_map(
-            lambda _, images: core.to_frames(as_images(images), options).reshape(shape), list(X)
-        )
+
+        def shrink(_: int, images: Any) -> Array:
+            # One file at a time, since a set of large photographs need not fit in memory.
+            files = enumerate(as_image_sources(images))
+            parts = [core.to_frames(frames_of(image, f"image {i}"), options) for i, image in files]
+            return np.concatenate(parts or [core.to_frames([], options)]).reshape(shape)
+
+        return parallel_map(shrink, list(X))
 
 
 class GaussianEmbedding(StatelessTransformer):

@@ -1,1 +1,1 @@
-"""Readers of images, folders and tables."""
+"""Reads images, and writes the files that commands produce."""

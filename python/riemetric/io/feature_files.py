@@ -8,19 +8,28 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from riemetric._arrays import Array
-from riemetric.io.atomic import replacing
+from riemetric.io import outputs
+
+
+def _listing(path: Path) -> Path:
+    return path.with_suffix(".paths.txt")
+
+
+def require_row_files(path: Path, *inputs: Path | None) -> None:
+    if path.suffix.lower() != ".npy":
+        raise ValueError(f"{path}: the output is a NumPy file; end its name in .npy")
+    for output in (path, _listing(path)):
+        outputs.require_output(output, outputs.ROWS, inputs)
 
 
 def write_rows(
     path: Path, names: Sequence[str | Path], parts: Iterable[Array], dtype: DTypeLike
 ) -> str:
     """Writes the parts as they come, and returns a line that says what was written."""
-    if path.suffix.lower() != ".npy":
-        raise ValueError(f"{path}: the output is a NumPy file; end its name in .npy")
     if broken := [name for name in map(str, names) if "\n" in name or "\r" in name]:
         raise ValueError(f"{broken[0]!r}: a line break cannot be listed; rename it")
-    listing, shape = path.with_suffix(".paths.txt"), None
-    with replacing(listing) as lines, replacing(path) as table:
+    listing, shape = _listing(path), None
+    with outputs.replacing(listing, path) as (lines, table):
         for part in parts:
             if shape is None:
                 shape = len(names), part.shape[1]

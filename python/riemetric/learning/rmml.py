@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, encode_labels
+from riemetric._arrays import Array, encode_labels, require_one_label_type
 from riemetric._base import number_or_auto
 from riemetric._native import core
 from riemetric.learning.verification import Verifier
@@ -126,8 +126,7 @@ class RMML(Verifier):
         if "gallery_" not in vars(other) or hasattr(self, "threshold_"):
             raise ValueError("RMML: only fits on class labels can be joined; fit both on labels")
         parts = [part for part in (self, other) if hasattr(part, "gallery_")]
-        if len({part.classes_.dtype.kind in "SUO" for part in parts}) > 1:
-            raise ValueError("RMML: one fit has text labels and the other numbers; use one type")
+        require_one_label_type(parts[0].classes_, other.classes_, "RMML: the labels of the fits")
         y = np.concatenate([part.classes_[part.labels_] for part in parts])
         classes, labels = encode_labels(y, "y")
         statistics, gallery = other._statistics(classes), other.gallery_

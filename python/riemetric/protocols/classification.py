@@ -11,12 +11,12 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
 from riemetric._arrays import Array
+from riemetric.datasets.dataset import objects
+from riemetric.datasets.pairs import Pairs
 from riemetric.descriptors.sets import FramePCA
 from riemetric.evaluation import evaluate_verification
-from riemetric.io.dataset import objects
-from riemetric.io.pairs import Pairs
-from riemetric.io.splits import Split
 from riemetric.protocols.progress import Advance, Progress
+from riemetric.protocols.splitting import Trial
 from riemetric.protocols.trials import run_trials
 from riemetric.recipes import SET_DESCRIPTORS, SetMethod
 
@@ -30,7 +30,11 @@ _LONGEST_FRAME = 1024
 
 def with_names(error: Exception, names: Sequence[str]) -> str:
     """The message with "set 3" replaced by that set's name."""
-    return re.sub(r"\bset (\d+)", lambda found: f"set {names[int(found[1])]}", str(error))
+
+    def named(found: re.Match[str]) -> str:
+        return f"set {names[int(found[1])]}" if int(found[1]) < len(names) else found[0]
+
+    return re.sub(r"\bset (\d+)\b", named, str(error))
 
 
 def _shortening(sets: Sequence[Array]) -> list[Any]:
@@ -45,8 +49,8 @@ def pipeline_steps(method: SetMethod, sets: Sequence[Array]) -> list[Any]:
 
 
 def compare_methods(
-    sets: Sequence[Array],
-    names: Sequence[str],
+    sets_for: Callable[[SetMethod], Sequence[Array]],
+    names: Array,
     methods: Mapping[str, SetMethod],
     score: Scorer,
     trials: int,
@@ -59,13 +63,15 @@ def compare_methods(
 
     @lru_cache(maxsize=1)
     def described(descriptor: str) -> tuple[Any, float]:
+        sets = sets_for(next(m for m in methods.values() if m.descriptor == descriptor))
         start = time.perf_counter()
         try:
             return SET_DESCRIPTORS[descriptor].build().transform(sets), time.perf_counter() - start
         except ValueError as error:
-            raise ValueError(with_names(error, names)) from error
+            raise ValueError(with_names(error, names.tolist())) from error
 
     def result_of(name: str, method: SetMethod) -> Result:
+        sets = sets_for(method)
         steps = pipeline_steps(method, sets)
         try:
             if len(steps) == 1 or _shortening(sets):
@@ -84,15 +90,15 @@ def compare_methods(
     ]
 
 
-def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_each: int) -> Scorer:
+def split_scorer(labels: Array, names: Array, splits: Sequence[Trial], bytes_each: int) -> Scorer:
     codes = np.unique(labels, return_inverse=True)[1]
 
-    def run(learner: Any, items: Any, split: Split) -> tuple[Array, float, float]:
+    def run(learner: Any, items: Any, split: Trial) -> tuple[Array, float, float]:
         part = split.train
         try:
             start = time.perf_counter()
             learner = clone(learner).fit(items[part], codes[part])
-            trained, part = time.perf_counter(), split.test
+            trained, part = time.perf_counter(), split.queries
             return learner.predict(items[part]), trained - start, time.perf_counter() - trained
         except ValueError as error:
             raise ValueError(with_names(error, names[part].tolist())) from error
@@ -101,7 +107,7 @@ def split_scorer(labels: Array, names: Array, splits: Sequence[Split], bytes_eac
         trials = run_trials(partial(run, learner, items), splits, bytes_each, advance)
         predictions, train_seconds, query_seconds = zip(*trials, strict=True)
         percent = [
-            100 * np.mean(p == codes[s.test]) for p, s in zip(predictions, splits, strict=True)
+            100 * np.mean(p == codes[s.queries]) for p, s in zip(predictions, splits, strict=True)
         ]
         return {
             "accuracy": float(np.mean(percent)),

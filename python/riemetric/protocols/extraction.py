@@ -1,16 +1,15 @@
 """Works through image files without holding their pixels."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 from riemetric._arrays import Array
 from riemetric._parallel import parallel_map
-from riemetric.io.images import read_image
+from riemetric.io.images import as_image, frames_of
 from riemetric.learning.reidentifier import RowSource
 from riemetric.protocols.progress import Advance
 
-_File = TypeVar("_File", str, Path)
+_File = TypeVar("_File")
 
 
 def counted(rows: RowSource, advance: Advance) -> RowSource:
@@ -33,13 +32,15 @@ def load_sets(front_end: Any, sources: Sequence[Any], advance: Advance) -> list[
     return parallel_map(load, sources)
 
 
-def unreadable_files(paths: Sequence[_File], advance: Advance) -> dict[_File, str]:
-    """The reason for each file that cannot be decoded."""
+def unreadable_files(
+    paths: Sequence[_File], advance: Advance, as_frames: bool = False
+) -> dict[_File, str]:
+    """The reason for each file that cannot be decoded. Only frames may have several pages."""
 
     def check(_: int, path: _File) -> str:
         advance(1)
         try:
-            read_image(path)
+            (frames_of if as_frames else as_image)(path, "an image")
         except ValueError as error:
             return str(error)
         return ""

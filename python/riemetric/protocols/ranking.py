@@ -1,8 +1,6 @@
 """Trains on some identities and ranks the others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,14 +9,12 @@ from sklearn.base import clone
 from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric._parallel import for_parts
+from riemetric.datasets.dataset import Dataset
 from riemetric.evaluation import RankingScores, evaluate_ranking
-from riemetric.io.dataset import Dataset
-from riemetric.io.folders import natural_key
-from riemetric.io.layouts import JUNK
-from riemetric.io.splits import random_splits, read_splits
 from riemetric.learning.reidentifier import Reidentifier, RowSource
 from riemetric.protocols.extraction import counted
 from riemetric.protocols.progress import Progress
+from riemetric.protocols.splitting import Trial, telling_cameras
 from riemetric.protocols.trials import run_trials
 from riemetric.retrieval import rerank
 
@@ -26,52 +22,10 @@ RANKS = (1, 5, 10, 20)
 _LARGEST_SHARED_TABLE = 4e9
 
 
-@dataclass(frozen=True)
-class Trial:
-    """Indices of images."""
-
-    train: Array
-    queries: Array
-    gallery: Array
-
-
-def _trial(data: Dataset, roles: Array) -> Trial:
-    """Test images are queries if from the first camera, or without cameras, first of a person."""
-    train, test, queries, gallery = (roles == r for r in ("train", "test", "query", "gallery"))
-    if data.cameras is not None:
-        asks = data.cameras == data.cameras.min()
-    else:
-        asks = np.zeros(len(test), bool)
-        asks[np.flatnonzero(test)[np.unique(data.labels[test], return_index=True)[1]]] = True
-    usable = data.labels != JUNK
-    masks = train, queries | (test & asks), gallery | (test & ~asks)
-    trial = Trial(*(np.flatnonzero(mask & usable) for mask in masks))
-    for role, images in vars(trial).items():
-        if not len(images):
-            raise ValueError(
-                f"a trial has no images for {role}; add identities, or check the roles and the "
-                "cameras, of which the first gives the queries"
-            )
-    return trial
-
-
-def make_trials(data: Dataset, table: Path | None, count: int, seed: int) -> list[Trial]:
-    """From a table of splits, the layout's own roles, or random halves of the identities."""
-    if table is None and data.roles is not None:
-        return [_trial(data, data.roles)]
-    names = np.array(sorted(set(data.labels.tolist()), key=natural_key))
-    if table is None:
-        splits = random_splits(np.zeros(len(names), np.int64), count, seed)
-    else:
-        splits = read_splits(table, names.tolist())
-    masks = [[np.isin(data.labels, names[part]) for part in (s.train, s.test)] for s in splits]
-    return [_trial(data, np.select(pair, ["train", "test"], "unused")) for pair in masks]
-
-
 def _score(data: Dataset, trial: Trial, distances: Array, average_precision: str) -> RankingScores:
     labels = [data.labels[trial.queries], data.labels[trial.gallery]]
-    if data.cameras is not None:
-        labels += [data.cameras[trial.queries], data.cameras[trial.gallery]]
+    if (cameras := telling_cameras(data)) is not None:
+        labels += [cameras[trial.queries], cameras[trial.gallery]]
     return evaluate_ranking(distances, *labels, average_precision=average_precision)
 
 
@@ -106,12 +60,12 @@ def evaluate_methods(
     used = np.unique(needed)
     shared = len(runs) > 1 and 4 * len(used) * length <= _LARGEST_SHARED_TABLE
     advance = progress("Describing", len(used if shared else needed))
-    source = counted(models[0]._row_source(data.sources.tolist(), parts), advance)
+    source = counted(models[0]._row_source(data.items.tolist(), parts), advance)
     source = _shared_rows(source, used, length) if shared else source
 
     def run(job: tuple[Reidentifier, Trial]) -> RankingScores:
         model, trial = clone(job[0]), job[1]
-        cameras = None if data.cameras is None else data.cameras[trial.train]
+        cameras = telling_cameras(data.subset(trial.train))
         model._fit_rows(
             len(trial.train), lambda i: source(trial.train[i]), data.labels[trial.train], cameras
         )

@@ -8,11 +8,10 @@ import numpy as np
 
 from riemetric._arrays import Array
 from riemetric._native import core
+from riemetric.datasets.dataset import Dataset
+from riemetric.datasets.file_names import identity_in_path
 from riemetric.evaluation import RankingScores
-from riemetric.io.dataset import Dataset
-from riemetric.io.layouts import identity_in_name
-from riemetric.io.splits import Split
-from riemetric.protocols.ranking import Trial
+from riemetric.protocols.splitting import Trial, telling_cameras
 from riemetric.reports.page import MOST_FAILURES, MOST_QUERIES, Confusion, Item, Report, Row
 from riemetric.retrieval import Matches
 
@@ -21,12 +20,12 @@ _MOST_CLASSES = 40
 
 
 def _item(data: Dataset, index: int) -> Item:
-    source = data.sources[index]
+    source = data.items[index]
     picture = source[len(source) // 2] if isinstance(source, list) else source
     return Item(
         str(data.names[index]),
         str(data.labels[index]),
-        picture if isinstance(picture, Path) else None,
+        None if isinstance(picture, np.ndarray) else picture,
     )
 
 
@@ -57,12 +56,14 @@ def _fill(report: Report, row: Callable[[int], Row], badness: Array) -> None:
 def add_ranking(
     report: Report, data: Dataset, trial: Trial, distances: Array, scores: RankingScores
 ) -> None:
+    cameras = telling_cameras(data)
+
     def row(position: int) -> Row:
         query, rank = trial.queries[position], scores.first_ranks[position]
         kept = np.ones(len(trial.gallery), bool)
-        if data.cameras is not None:
+        if cameras is not None:
             kept = data.labels[trial.gallery] != data.labels[query]
-            kept |= data.cameras[trial.gallery] != data.cameras[query]
+            kept |= cameras[trial.gallery] != cameras[query]
         outcome = f"first match at rank {rank}" if rank else "no match in the gallery"
         return _row(data, query, trial.gallery[kept], distances[position, kept], outcome)
 
@@ -73,13 +74,13 @@ def add_ranking(
 def add_classification(
     report: Report,
     data: Dataset,
-    splits: Sequence[Split],
+    splits: Sequence[Trial],
     predictions: Sequence[Array],
     distances: Array,
 ) -> None:
     """Predictions are positions among the sorted labels. Distances are those of the first split."""
     classes, codes = np.unique(data.labels, return_inverse=True)
-    truth = codes[np.concatenate([split.test for split in splits])]
+    truth = codes[np.concatenate([split.queries for split in splits])]
     counts = np.zeros((len(classes), len(classes)), np.int32)
     np.add.at(counts, (truth, np.concatenate(predictions)), 1)
     errors = counts.sum(0) + counts.sum(1) - 2 * counts.diagonal()
@@ -90,15 +91,15 @@ def add_classification(
     report.confusion = Confusion(classes[kept].tolist(), counts[np.ix_(kept, kept)], caption)
 
     split, predicted = splits[0], predictions[0]
-    wrong = predicted != codes[split.test]
+    wrong = predicted != codes[split.queries]
 
     def row(position: int) -> Row:
         outcome = f"classified {'wrongly' if wrong[position] else 'rightly'} as "
         outcome += classes[predicted[position]]
-        return _row(data, split.test[position], split.train, distances[position], outcome)
+        return _row(data, split.queries[position], split.train, distances[position], outcome)
 
     # The worst errors have the most training items nearer than the first of their own class.
-    own = np.where(codes[split.train] == codes[split.test, None], distances, np.inf)
+    own = np.where(codes[split.train] == codes[split.queries, None], distances, np.inf)
     nearer = (distances < own.min(1, keepdims=True)).sum(1)
     report.notes.append("The nearest training items, in the first trial of the first method.")
     _fill(report, row, wrong * (1 + nearer))
@@ -107,9 +108,9 @@ def add_classification(
 def add_search(report: Report, queries: Sequence[Path], found: Matches) -> None:
     def row(position: int) -> Row:
         query = queries[position]
-        wanted, matches = identity_in_name(query.absolute()), []
+        wanted, matches = identity_in_path(query.absolute()), []
         for name, distance in zip(found.names[position], found.distances[position], strict=True):
-            label = identity_in_name(Path(name))
+            label = identity_in_path(Path(name))
             is_right = None if wanted is None or label is None else label == wanted
             matches.append(Item(name, label, Path(name), float(distance), is_right))
         return Row(Item(str(query), wanted, query), matches)

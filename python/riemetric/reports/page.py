@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 
 from riemetric._arrays import Array
-from riemetric.io.images import read_image
+from riemetric.io.images import Crop, frames_of
 from riemetric.reports.tables import ResultTable, printable
 
 MOST_QUERIES = 500
@@ -26,7 +26,7 @@ _THUMBNAIL = 96, 128
 class Item:
     name: str
     label: str | None = None
-    picture: Path | None = None
+    picture: Path | Crop | None = None
     distance: float | None = None
     is_right: bool | None = None
 
@@ -70,12 +70,13 @@ def _data_address(content: io.BytesIO, kind: str) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(content.getvalue()).decode()}"
 
 
-def _thumbnail(path: Path) -> str | None:
+def _thumbnail(picture: Path | Crop) -> str | None:
     """None for a file that has gone since it was indexed."""
     try:
-        image = Image.fromarray(read_image(path))
+        pages = frames_of(picture, "a picture")
     except ValueError:
         return None
+    image = Image.fromarray(pages[len(pages) // 2])
     image.thumbnail(_THUMBNAIL)
     image.save(content := io.BytesIO(), "JPEG", quality=80, optimize=True)
     return _data_address(content, "jpeg")

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-_TEXT_COLUMNS = {"descriptor": "descriptor", "method": "method", "error": "could not run"}
+_TEXT_COLUMNS = {
+    "descriptor": "descriptor",
+    "method": "method",
+    "frames": "frames",
+    "closed_set": "identities",
+    "error": "could not run",
+}
+_COUNT_COLUMNS = {"left_out": "left out", "unmatched_queries": "unmatched"}
 _NUMBER_COLUMNS = {
     **{f"rank{k}": f"rank {k}" for k in (1, 5, 10, 20)},
     "map": "mAP",
@@ -29,6 +36,8 @@ class ResultTable:
     header: list[str]
     rows: list[list[str]]
     is_text: list[bool]
+    summary: Sequence[str] = ()
+    """Sentences on the data behind the scores."""
 
 
 def printable(text: str) -> str:
@@ -37,21 +46,36 @@ def printable(text: str) -> str:
 
 
 def _cell(key: str, value: Any) -> str:
+    if key == "closed_set":
+        return "closed-set" if value else "open-set"
+    if key in _COUNT_COLUMNS:
+        return str(value)
     if value is None or key in _TEXT_COLUMNS:
         return printable(value or "")
     return f"{value:.3f}" if key.endswith("seconds") else f"{value:.2f}"
 
 
-def result_table(results: Sequence[Mapping[str, Any]]) -> ResultTable:
+def result_table(results: Sequence[Mapping[str, Any]], summary: Sequence[str]) -> ResultTable:
     """The columns that the results have."""
-    titles = _TEXT_COLUMNS | _NUMBER_COLUMNS
+    titles = _TEXT_COLUMNS | _NUMBER_COLUMNS | _COUNT_COLUMNS
     titles["map"] = f"mAP ({results[0].get('average_precision')})"
-    keys = ["descriptor", "method", *_NUMBER_COLUMNS, "error"]
+    keys = [
+        "descriptor",
+        "method",
+        "frames",
+        *_NUMBER_COLUMNS,
+        *_COUNT_COLUMNS,
+        "closed_set",
+        "error",
+    ]
     keys = [key for key in keys if any(key in result for result in results)]
+    if not any(result.get("closed_set") for result in results):
+        keys = [key for key in keys if key != "closed_set"]
     return ResultTable(
         [titles[key] for key in keys],
         [[_cell(key, result.get(key)) for key in keys] for result in results],
         [key in _TEXT_COLUMNS for key in keys],
+        [printable(line) for line in summary],
     )
 
 
@@ -59,17 +83,21 @@ def _as_csv(table: ResultTable) -> str:
     text = io.StringIO()
     # A spreadsheet would run a cell that starts like a formula.
     rows = [[re.sub(r"^(?=[=+@-])", "'", cell) for cell in row] for row in table.rows]
-    csv.writer(text, lineterminator="\n").writerows([table.header, *rows])
+    rows = [[*row, ". ".join(table.summary)] for row in rows]
+    csv.writer(text, lineterminator="\n").writerows([[*table.header, "data"], *rows])
     return text.getvalue()
 
 
 def _as_markdown(table: ResultTable) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
     def line(cells: list[str]) -> str:
-        escaped = [re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(c.split())) for c in cells]
-        return f"| {' | '.join(escaped)} |\n"
+        return f"| {' | '.join(map(escaped, cells))} |\n"
 
     rule = ["---" if is_text else "--:" for is_text in table.is_text]
-    return "".join(map(line, [table.header, rule, *table.rows]))
+    summary = (f"- {escaped(sentence)}\n" for sentence in table.summary)
+    return "".join([*map(line, [table.header, rule, *table.rows]), "\n", *summary])
 
 
 _LATEX_ESCAPES = str.maketrans(
@@ -85,7 +113,8 @@ def _as_latex(table: ResultTable) -> str:
 
     columns = "".join("l" if is_text else "r" for is_text in table.is_text)
     body = [r"\hline", line(table.header), r"\hline", *map(line, table.rows), r"\hline"]
-    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *body, "\\end{tabular}\n"])
+    summary = (f"% {sentence}" for sentence in table.summary)
+    return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}", *summary, ""])
 
 
 def formatter_for(path: Path) -> Callable[[ResultTable], str]:

@@ -1,4 +1,4 @@
-#include "storage/files.hpp"
+#include "platform/files.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -8,7 +8,6 @@
 
 #include <cerrno>
 #include <chrono>
-#include <random>
 #include <thread>
 
 #include "riemetric/core/parallel.hpp"
@@ -24,8 +23,8 @@ void require(bool succeeded, const fs::path& path) {
 
 }  // namespace
 
-FileDescriptor::FileDescriptor(const fs::path& path, int flags)
-    : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+FileDescriptor::FileDescriptor(const fs::path& path, int flags, unsigned permissions)
+    : number_(open(path.c_str(), flags | O_CLOEXEC, permissions)) {
   require(number_ >= 0, path);
 }
 
@@ -49,29 +48,43 @@ void release_pages(const Tensor& file) {
   madvise(const_cast<void*>(file.data.get()), file.size(), MADV_DONTNEED);
 }
 
-void replace_file(const fs::path& path, const std::vector<std::span<const std::byte>>& parts) {
-  const fs::path target = fs::weakly_canonical(fs::absolute(path));
-  if (fs::exists(target) && !fs::is_regular_file(target))
-    fail(path.string(), ": is a folder or a device; name a file");
-  const fs::path partial =
-      target.parent_path() / (".riemetric-" + std::to_string(std::random_device()()) + ".partial");
-  const FileDescriptor folder(target.parent_path(), O_RDONLY | O_DIRECTORY);
-  const FileDescriptor file(partial, O_WRONLY | O_CREAT | O_EXCL);
-  try {
-    if (fs::exists(target)) fs::permissions(partial, fs::status(target).permissions());
-    for (std::span<const std::byte> part : parts) {
-      while (!part.empty()) {
-        const ssize_t written = write(file, part.data(), part.size());
-        require(written >= 0, path);
-        part = part.subspan(written);
-      }
+void create_file(const fs::path& path, bool is_private) {
+  const FileDescriptor file(path, O_WRONLY | O_CREAT | O_EXCL, is_private ? 0600 : 0666);
+}
+
+void write_parts(const fs::path& path, const std::vector<std::span<const std::byte>>& parts,
+                 const fs::path& name) {
+  const FileDescriptor file(path, O_WRONLY);
+  for (std::span<const std::byte> part : parts) {
+    while (!part.empty()) {
+      const ssize_t written = write(file, part.data(), part.size());
+      require(written >= 0, name);
+      part = part.subspan(written);
     }
-    require(fsync(file) == 0 && rename(partial.c_str(), target.c_str()) == 0, path);
-  } catch (...) {
-    unlink(partial.c_str());
-    throw;
   }
-  fsync(folder);
+}
+
+void sync_to_disk(const fs::path& path) {
+  require(fsync(FileDescriptor(path, O_WRONLY)) == 0, path);
+}
+
+void sync_folder(const fs::path& folder) noexcept {
+  const int number = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (number < 0) return;
+  fsync(number);
+  close(number);
+}
+
+void copy_access_rights(const fs::path& from, const fs::path& to) {
+  struct stat status{};
+  require(stat(from.c_str(), &status) == 0, from);
+  // Only an administrator may give a file away, and only a member may choose its group. Rights
+  // that were meant for one group must not pass to another.
+  if (chown(to.c_str(), status.st_uid, status.st_gid) != 0 &&
+      chown(to.c_str(), static_cast<uid_t>(-1), status.st_gid) != 0) {
+    status.st_mode &= ~S_IRWXG | (status.st_mode & S_IRWXO) << 3U;
+  }
+  require(chmod(to.c_str(), status.st_mode & 0777U) == 0, to);
 }
 
 FolderLock::FolderLock(const fs::path& folder, bool exclusive)

@@ -12,7 +12,7 @@ namespace riemetric {
 
 class FileDescriptor {
  public:
-  FileDescriptor(const std::filesystem::path& path, int flags);
+  FileDescriptor(const std::filesystem::path& path, int flags, unsigned permissions = 0666);
   ~FileDescriptor();
   FileDescriptor(const FileDescriptor&) = delete;
   FileDescriptor& operator=(const FileDescriptor&) = delete;
@@ -28,9 +28,22 @@ Tensor map_file(const std::filesystem::path& path);
 /// Lets the pages of a mapped file leave this process's memory until they are read again.
 void release_pages(const Tensor& file);
 
-/// Writes beside `path`, waits for the disk, and then takes its place in one step.
-void replace_file(const std::filesystem::path& path,
-                  const std::vector<std::span<const std::byte>>& parts);
+/// Creates an empty file, which must not exist. A private one is for its owner alone.
+void create_file(const std::filesystem::path& path, bool is_private);
+
+/// Fills an empty file. Errors call it `name`.
+void write_parts(const std::filesystem::path& path,
+                 const std::vector<std::span<const std::byte>>& parts,
+                 const std::filesystem::path& name);
+
+/// Waits until a file's content is on the disk.
+void sync_to_disk(const std::filesystem::path& path);
+
+/// The same for the names in a folder, where the file system can do that.
+void sync_folder(const std::filesystem::path& folder) noexcept;
+
+/// Gives `to` the permissions of `from`, and its owner and group as far as this user may.
+void copy_access_rights(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Holds a folder against other threads and processes. The system lets go if this one dies.
 class FolderLock {

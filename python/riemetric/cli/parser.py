@@ -1,0 +1,205 @@
+"""The commands and their options. It imports no numerical library, so that --help is quick."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from riemetric import __version__, recipes
+
+
+class GivenPath(str):
+    """A path as it was typed. An unset variable in a script gives an empty one, which Path would
+    read as the current folder."""
+
+    def checked(self) -> Path:
+        if not self.strip():
+            raise ValueError("a path is empty; name a file or folder, or . for the current one")
+        return Path(self)
+
+
+def _columns(text: str) -> dict[str, str]:
+    pairs = [part.partition("=") for part in text.split(",")]
+    if not all(sign for _, sign, _ in pairs):
+        raise argparse.ArgumentTypeError(f"expected the form label=species,path=file, not {text!r}")
+    return {meaning.strip().lower(): header.strip() for meaning, _, header in pairs}
+
+
+def _whole(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0, not {text!r}")
+    return int(text)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = [_positive(side) for side in re.split("[x×,]", text.lower(), maxsplit=1)]
+    return sides[0], sides[-1]
+
+
+def _add_skipping(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--skip-unreadable", action="store_true", help="leave out corrupt images")
+
+
+def _add_array_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
+    add = parser.add_argument_group("sets in .npy, .npz and .mat files").add_argument
+    add("--sets-variable", metavar="NAME", help="the array of sets")
+    add("--set-axis", type=int, metavar="N", help="the axis that counts the sets, from 0")
+    add("--frame-axis", type=int, metavar="N", help="the axis of one set that counts its frames")
+    if labelled:
+        add("--labels-variable", metavar="NAME", help="the array of labels")
+        add("--labels", type=GivenPath, metavar="FILE", help="a table with a label column")
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("where the data can be read in two ways").add_argument
+    add("--task", choices=("classification", "ranking"), help="what is asked of the items")
+    add("--spellings", choices=("merge", "keep"), help="whether Cat and cat, or 07 and 7, are one")
+    add("--layout", metavar="LEVELS", help="what each folder is, such as 'role/**/class/image'")
+    add("--pattern", metavar="REGEX", help="finds the label in a file's name, such as '(.+)_'")
+    add("--columns", type=_columns, metavar="MEANING=HEADER", help="such as label=species,camera=")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--root", type=GivenPath, metavar="FOLDER", help="where the paths in a table start")
+    add("--box-format", choices=("xywh", "xyxy"), help="of a column of four numbers")
+
+
+def _add_data(parser: argparse.ArgumentParser) -> None:
+    descriptors = ", ".join(
+        {**recipes.IMAGE_DESCRIPTORS, **recipes.LOCAL_FEATURES, **recipes.SET_DESCRIPTORS}
+    )
+    methods = ", ".join([*recipes.RANKING_METHODS, *recipes.SET_METHODS])
+    add = parser.add_argument
+    add("data", type=GivenPath, help="a folder, a table, COCO annotations, or a file of arrays")
+    add("--descriptor", metavar="NAME", help=descriptors)
+    add("--method", metavar="NAME", help=methods)
+    add("--max-gigabytes", type=float, metavar="GB", help="of descriptors to train a ranking (6)")
+    _add_skipping(parser)
+    _add_reading_options(parser)
+    group = parser.add_argument_group("sets of images")
+    group.add_argument("--frame-size", type=_size, metavar="HxW", help="(20x20)")
+    colors = group.add_mutually_exclusive_group()
+    colors.add_argument("--color", action="store_true", help="colour frames for every method")
+    colors.add_argument("--grey", action="store_true", help="grey frames for the default too")
+    group.add_argument("--equalize", action="store_true", help="flatten each frame's histogram")
+    _add_array_options(parser, labelled=True)
+
+
+def _add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rerank", action="store_true", help="use k-reciprocal re-ranking")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--report", type=GivenPath, metavar="FILE.html", help="also write a report")
+
+
+def _add_output(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument("-o", "--output", type=GivenPath, required=True, metavar=name)
+
+
+def _add_evaluate(parser: argparse.ArgumentParser) -> None:
+    _add_data(parser)
+    parser.epilog = "--method also takes a comma-separated list, or all."
+    parser.add_argument("--splits", type=GivenPath, help="a table of trial, item and role")
+    parser.add_argument(
+        "--pairs", type=GivenPath, help="verify a table of first, second, same, fold"
+    )
+    parser.add_argument("--trials", type=_positive, help="of random splits (10)")
+    parser.add_argument("--seed", type=_whole, help="of the random splits (0)")
+    parser.add_argument(
+        "--skip-copies", action="store_true", help="leave out test files that are also trained on"
+    )
+    parser.add_argument("--average-precision", choices=("plain", "trapezoidal"), help="(plain)")
+    _add_results(parser)
+    parser.add_argument(
+        "--table", type=GivenPath, metavar="FILE", help="also write .csv, .md or .tex"
+    )
+
+
+def _add_extract(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", type=GivenPath, help="a folder, read at any depth")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--descriptor", help=", ".join(recipes.IMAGE_DESCRIPTORS) + " (gog)")
+    source.add_argument("--model", type=GivenPath, help="write this model's vectors instead")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster")
+    _add_output(parser, "FEATURES.npy")
+    _add_skipping(parser)
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    _add_data(parser)
+    _add_output(parser, "MODEL")
+
+
+def _add_classify(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=GivenPath)
+    parser.add_argument(
+        "inputs", type=GivenPath, nargs="+", help="images, folders or files of arrays"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    _add_skipping(parser)
+    _add_array_options(parser, labelled=False)
+
+
+def _add_index(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=GivenPath)
+    parser.add_argument("images", type=GivenPath, nargs="+", help="images, or folders at any depth")
+    _add_output(parser, "GALLERY")
+    _add_skipping(parser)
+
+
+def _add_search(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=GivenPath)
+    parser.add_argument("queries", type=GivenPath, nargs="+", help="images or folders")
+    parser.add_argument("--top", type=_positive, default=10, metavar="K", help="matches each (10)")
+    _add_results(parser)
+    _add_skipping(parser)
+
+
+def _add_remove(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=GivenPath)
+    parser.add_argument(
+        "paths", type=GivenPath, nargs="+", help="images or folders; they stay on disk"
+    )
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gallery", type=GivenPath)
+    _add_output(parser, "VECTORS.npy")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="riemetric", description="Describe images and sets, learn a metric, rank or classify."
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    demo = add("demo", "run on images that come with scikit-learn")
+    demo.add_argument("--report", type=GivenPath, metavar="FILE.html", help="also write a report")
+    _add_evaluate(add("evaluate", "train and test on splits of a data set"))
+    _add_extract(add("extract", "write the descriptors of images"))
+    _add_train(add("train", "fit a model on labelled data, and save it"))
+    _add_classify(add("classify", "label images or sets with a model"))
+    _add_index(add("index", "add images to a gallery"))
+    _add_search(add("search", "find the nearest images in a gallery"))
+    _add_remove(add("remove", "take images out of a gallery"))
+    _add_export(add("export", "write a gallery's vectors, for faiss"))
+    info = add("info", "describe a model or a gallery, or else this installation")
+    info.add_argument("file", type=GivenPath, nargs="?")
+    return parser
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    arguments = build_parser().parse_args(argv)
+    for name, value in vars(arguments).items():
+        if isinstance(value, GivenPath):
+            setattr(arguments, name, value.checked())
+        elif isinstance(value, list):
+            setattr(arguments, name, [path.checked() for path in value])
+    return arguments

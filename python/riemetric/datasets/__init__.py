@@ -1,0 +1,1 @@
+"""Reads folders, tables and arrays as one kind of table, the ``Dataset``."""
