@@ -67,7 +67,8 @@ def test_another_model_is_refused(tmp_path):
         gallery.add_vectors(other.transform(VECTORS), NAMES, other)
     with pytest.raises(ValueError, match="indexed with another model"):
         rm.Gallery(other, tmp_path)
-    rm.save(other, tmp_path / "model.safetensors")
+    rm.save(other, elsewhere := tmp_path.with_suffix(".other"))
+    elsewhere.replace(tmp_path / "model.safetensors")
     with pytest.raises(ValueError, match="not the model of this gallery"):
         rm.Gallery.open(tmp_path)
 

@@ -54,7 +54,7 @@ def test_degenerate_images_are_finite(instruction_set, preset):
 def test_grey_alpha_and_pillow_images_equal_rgb(images):
     grey = images[0, :, :, 0]
     rgb = np.dstack([grey] * 3)
-    found = rm.GOG().describe([rgb, grey, np.dstack([rgb, grey]), Image.fromarray(grey)])
+    found = rm.GOG().describe([rgb, grey, np.dstack([rgb, grey | 255]), Image.fromarray(grey)])
     assert (found == found[0]).all()
 
 

@@ -138,6 +138,7 @@ def test_columns_are_used_or_counted(tmp_path):
         ("path,label,split / a.jpg,x,train / ./a.jpg,x,test", "both train and test"),
         ("path,label,split / a.jpg,x,train / b.jpg,x,spare", "line 3: the role must be"),
         ("path,label / a.jpg,x / b.jpg,", "line 3: the label is empty"),
+        ("path,label,cam / a.jpg,x,1 / b.jpg,x,#N/A", "line 3: the camera is '#N/A'"),
         ("path,label / z.jpg,x", "line 2: there is no file .*--root"),
         ("picture,kind / a.jpg,x", "picture, kind.*--columns"),
         ("path,label,x,y,w,h / a.jpg,x,.5,.5,.2,.2", "fractions"),

@@ -86,7 +86,7 @@ def test_bad_input_is_named(rng):
     for arguments, message in [
         ((X, np.zeros(40)), "only one identity"),
         ((X, np.arange(40)), "no identity has two"),
-        ((X, identities, np.zeros(40)), "no identity appears in two cameras"),
+        ((X, identities, identities % 2), "no identity appears in two cameras"),
         ((X, identities[:-1]), "39 entries for 40 items"),
         ((X, identities, cameras[:-1]), "cameras has 39"),
         ((broken, identities), "row 13 contains NaN"),

@@ -83,6 +83,9 @@ ANSWERS = {
     ).items()
 }
 
+NO_VALUE = _word_set("nan na n/a #n/a null none - ? #ref! #value! #div/0! #name?")
+"""What programs write for a missing value. As a label it is text, but it names no camera."""
+
 LABEL_VARIABLES = _word_set(
     "y label labels lbl lab gnd gt target targets class classes id ids identity identities"
 )

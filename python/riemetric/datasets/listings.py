@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from riemetric.datasets.account import Account
-from riemetric.datasets.aliases import ANSWERS, ROLE_NAMES, role_of
+from riemetric.datasets.aliases import ANSWERS, NO_VALUE, ROLE_NAMES, role_of
 from riemetric.datasets.boxes import read_boxes
 from riemetric.datasets.entries import Entries
 from riemetric.datasets.options import ReadOptions
@@ -138,5 +138,11 @@ def read_listing(table: Table, root: Path, options: ReadOptions, account: Accoun
         ]
     entries = Entries(sources, names, labels, roles)
     entries.cameras, entries.tracks, entries.sets = map(table.optional, ("camera", "track", "set"))
+    for meaning, cells in (("camera", entries.cameras or []), ("track", entries.tracks or [])):
+        for cell in (cell for cell in dict.fromkeys(cells) if cell.lower() in NO_VALUE):
+            raise ValueError(
+                f"{table.place(cells.index(cell))}: the {meaning} is {cell!r}; fill it in, or "
+                f"leave the column out with --columns {meaning}="
+            )
     account.unused += table.unused()
     return entries

@@ -19,8 +19,8 @@ def natural_key(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Without differences of letter case, or of how accents are encoded."""
-    return unicodedata.normalize("NFC", name).casefold()
+    """Without differences of letter case, or of how accents and wide letters are encoded."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def label_key(label: str) -> str:
