@@ -4,7 +4,7 @@
 
 #include "casters.hpp"
 #include "riemetric/core/parallel.hpp"
-#include "riemetric/core/record.hpp"
+#include "trees.hpp"
 
 namespace riemetric::bindings {
 
@@ -19,6 +19,7 @@ void bind_descriptors(nb::module_& module);
 void bind_learning(nb::module_& module);
 void bind_set_learning(nb::module_& module);
 void bind_comparison_methods(nb::module_& module);
+void bind_spd_classifiers(nb::module_& module);
 void bind_reidentifier(nb::module_& module);
 void bind_retrieval(nb::module_& module);
 void bind_evaluation(nb::module_& module);
@@ -49,27 +50,37 @@ void define(nb::module_& module, const char* name, Function function, const Extr
 template <Record Type>
 Type with_fields(Type record, const nb::dict& values) {
   std::size_t used = 0;
-  for_each_field<Type>([&](const std::string& name, auto get) {
-    if (!values.contains(name.c_str())) return;
+  for_each_field<Type>([&](auto field) {
+    if (!values.contains(field.key)) return;
     ++used;
-    const nb::object value = values[name.c_str()];
+    const nb::object value = values[field.key];
+    auto& member = record.*field.member;
     try {
-      get(record) = nb::cast<std::remove_reference_t<decltype(get(record))>>(value);
+      member = nb::cast<std::remove_reference_t<decltype(member)>>(value);
     } catch (const nb::cast_error&) {
-      fail(name, " cannot be ", nb::repr(value).c_str(), "; check its type");
+      fail(field.key, " cannot be ", nb::repr(value).c_str(), "; check its type");
     }
   });
-  if (used != values.size()) fail("unknown field; the fields are ", Type::kFieldNames);
+  if (used != values.size())
+    fail("one of the fields ", nb::repr(values.keys()).c_str(), " is unknown");
   return record;
 }
 
 /// An immutable class that is built from keywords, has a property for each field, and pickles.
+/// A model can also be saved.
 template <Record Type>
 nb::class_<Type> bind_record(nb::module_& module, const char* name) {
   nb::class_<Type> record(module, name);
-  for_each_field<Type>([&](const std::string& field, auto get) {
-    record.def_prop_ro(field.c_str(), [get](const Type& self) -> auto& { return get(self); });
+  for_each_field<Type>([&](auto field) {
+    record.def_prop_ro(field.key,
+                       [field](const Type& self) -> auto& { return self.*field.member; });
   });
+  if constexpr (Model<Type>) {
+    model_conversions().push_back(
+        {Type::kType, record,
+         [](nb::handle self) { return to_stored(nb::cast<const Type&>(self)); },
+         [](const Stored& stored) { return nb::cast(from_stored<Type>(stored)); }});
+  }
   const std::string replace = "def replace(self, **fields: object) -> " + std::string(name);
   record.def(
       "__init__",
@@ -85,8 +96,7 @@ nb::class_<Type> bind_record(nb::module_& module, const char* name) {
       nb::sig("def __setstate__(self, fields: dict[str, object], /) -> None"));
   record.def("__getstate__", [](nb::handle self) -> nb::object {
     nb::dict fields;
-    for_each_field<Type>(
-        [&](const std::string& field, auto) { fields[field.c_str()] = self.attr(field.c_str()); });
+    for_each_field<Type>([&](auto field) { fields[field.key] = self.attr(field.key); });
     return fields;
   });
   return record;

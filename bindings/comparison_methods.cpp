@@ -2,7 +2,6 @@
 
 #include "binding.hpp"
 #include "inputs.hpp"
-#include "riemetric/learning/ggda.hpp"
 #include "riemetric/learning/hulls.hpp"
 #include "riemetric/learning/leml.hpp"
 #include "riemetric/learning/mda.hpp"
@@ -41,23 +40,25 @@ void bind_comparison_methods(nb::module_& module) {
   bind_fits<PmlModel, PmlOptions>(module, "fit_pml", fit_pml, fit_pml);
   define(module, "pml_distances",
          nb::overload_cast<const PmlModel&, Points, Points>(&pairwise_distance));
+  define(module, "pml_vectors", nb::overload_cast<const PmlModel&, Points>(&transform));
   bind_record<SpdmlOptions>(module, "SpdmlOptions");
   bind_record<SpdmlModel>(module, "SpdmlModel");
   bind_fits<SpdmlModel, SpdmlOptions>(module, "fit_spdml", fit_spdml, fit_spdml);
   define(module, "spdml_distances",
          nb::overload_cast<const SpdmlModel&, Points, Points>(&pairwise_distance));
 
-  define(module, "ggda_kernel", &ggda_kernel);
-  define(module, "fit_ggda", &fit_ggda);
-
   bind_record<HullOptions>(module, "HullOptions");
-  define(module, "hull_distances", [](Sets queries, Sets gallery, const HullOptions& options) {
-    auto [distances, unconverged] = hull_distances(views_of(queries), views_of(gallery), options);
+  bind_record<HullModel>(module, "HullModel");
+  define(module, "fit_hulls", [](Sets sets, const HullOptions& options, bool uses_kernel) {
+    return fit_hulls(views_of(sets), options, uses_kernel);
+  });
+  define(module, "hull_distances", [](const HullModel& model, Sets queries, Sets gallery) {
+    auto [distances, unconverged] = hull_distances(model, views_of(queries), views_of(gallery));
     return std::pair(std::move(distances), unconverged);
   });
-  define(module, "mean_squared_frame_distance",
-         [](Sets sets) { return mean_squared_frame_distance(views_of(sets)); });
   bind_record<MmdOptions>(module, "MmdOptions");
+  define(module, "fit_mmd",
+         [](Sets sets, const MmdOptions& options) { return fit_mmd(views_of(sets), options); });
   define(module, "mmd_distances", [](Sets queries, Sets gallery, const MmdOptions& options) {
     return mmd_distances(views_of(queries), views_of(gallery), options);
   });

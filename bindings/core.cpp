@@ -1,6 +1,7 @@
 #include <nanobind/stl/function.h>
 
 #include "binding.hpp"
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/instruction_set.hpp"
 #include "riemetric/core/version.hpp"
 
@@ -9,6 +10,7 @@ namespace riemetric::bindings {
 void bind_core(nb::module_& module) {
   module.attr("version") = version();
   module.def("require_memory", &require_memory, "bytes"_a, "job"_a);
+  bind_record<FeatureScale>(module, "FeatureScale");
   module.def("thread_count", &thread_count);
   module.def("set_thread_count", &set_thread_count, "count"_a);
   module.def("instruction_set", [] { return name_of(instruction_set()); });

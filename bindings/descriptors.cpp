@@ -54,6 +54,7 @@ void bind_descriptors(nb::module_& module) {
   module.def("descriptor_length", [](Parts parts) { return descriptor_length(parts); });
   module.def("xqda_regularization", [](Parts parts) { return xqda_regularization(parts); });
   module.def("weighted", &weighted);
+  module.def("default_image_parts", &default_image_parts);
   define(
       module, "describe",
       [](const std::vector<Pixels>& images, Parts parts, const FeatureSpan& target) {
@@ -68,8 +69,9 @@ void bind_descriptors(nb::module_& module) {
   define(module, "pool_strips", &pool_strips, "maps"_a, "width"_a, "strips"_a);
   define(module, "local_features",
          [](const Pixels& image) { return local_features(view_of(image)); });
+  bind_record<FrameProjection>(module, "FrameProjection");
   define(module, "fit_frame_projection", [](const std::vector<Frames>& sets, Index dimension) {
-    return fit_frame_projection(views_of(sets), dimension);
+    return FrameProjection{fit_frame_projection(views_of(sets), dimension)};
   });
   define(module, "project_frames", [](const MatrixView& axes, const std::vector<Frames>& sets) {
     return project_frames(axes, views_of(sets));

@@ -15,7 +15,8 @@ void bind_geometry(nb::module_& module) {
   define(module, "to_bases", &to_bases, "points"_a);
   define(module, "take", &take, "points"_a, "items"_a);
   define(module, "concatenate", &concatenate, "first"_a, "second"_a);
-  define(module, "embedded_kernel", &embedded_kernel, "rows"_a, "columns"_a, "metric"_a);
+  define(module, "embedded_vectors",
+         [](const ManifoldBatch& points) { return embedded_vectors(points); });
 }
 
 }  // namespace riemetric::bindings

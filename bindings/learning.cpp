@@ -1,5 +1,6 @@
 #include "binding.hpp"
 #include "riemetric/learning/gmml.hpp"
+#include "riemetric/learning/linear.hpp"
 #include "riemetric/learning/neighbors.hpp"
 #include "riemetric/learning/xqda.hpp"
 
@@ -19,6 +20,8 @@ static void bind_vector_model(nb::module_& module, const char* name) {
 
 void bind_learning(nb::module_& module) {
   define(module, "class_probabilities", &class_probabilities, "distances"_a, "labels"_a, "k"_a);
+  define(module, "class_scores", &class_scores, "distances"_a, "labels"_a, "k"_a);
+  bind_record<LinearModel>(module, "LinearModel");
   define(module, "nearest", [](const Vector& distances, Index k) { return nearest(distances, k); });
   define(module, "vote", &vote, "distances"_a, "labels"_a, "k"_a = 1);
 

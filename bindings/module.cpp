@@ -13,6 +13,7 @@ NB_MODULE(_riemetric, module) {
   bind_learning(module);
   bind_set_learning(module);
   bind_comparison_methods(module);
+  bind_spd_classifiers(module);
   bind_reidentifier(module);
   bind_retrieval(module);
   bind_evaluation(module);

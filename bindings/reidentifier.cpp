@@ -24,6 +24,7 @@ ImageSource source_of(Index count, const Describe& describe) {
 }  // namespace
 
 void bind_reidentifier(nb::module_& module) {
+  module.attr("junk_identity") = kJunkIdentity;
   bind_record<ReidentifierOptions>(module, "ReidentifierOptions");
   bind_record<ReidentifierModel>(module, "ReidentifierModel");
   define(module, "fit_reidentifier",

@@ -1,5 +1,7 @@
 #include "binding.hpp"
 #include "inputs.hpp"
+#include "riemetric/geometry/embedded_metric.hpp"
+#include "riemetric/learning/kernel_classifier.hpp"
 #include "riemetric/learning/rmml_online.hpp"
 #include "riemetric/learning/rmml_pairs.hpp"
 #include "riemetric/learning/set_classifier.hpp"
@@ -22,6 +24,13 @@ void bind_rmml(nb::module_& module) {
   define(module, "fit_rmml", nb::overload_cast<Points, Labels, Options>(&fit_rmml));
   define(module, "rmml_distances",
          nb::overload_cast<const RmmlModel&, Points, Points>(&pairwise_distance));
+
+  define(module, "rmml_kernel", [](const RmmlModel& model, Points rows, Points columns) {
+    model.require_like_training(rows);
+    model.require_like_training(columns);
+    return embedded_kernel(rows, columns, model.metric);
+  });
+  define(module, "rmml_vectors", nb::overload_cast<const RmmlModel&, Points>(&transform));
 
   bind_record<GroupSums>(module, "GroupSums");
   bind_record<RmmlStatistics>(module, "RmmlStatistics");
@@ -51,25 +60,23 @@ void bind_rmml(nb::module_& module) {
 void bind_set_learning(nb::module_& module) {
   bind_rmml(module);
 
-  using Discriminator = const DiscriminantModel&;
   bind_record<DiscriminantOptions>(module, "DiscriminantOptions");
   bind_record<DiscriminantModel>(module, "DiscriminantModel");
-  module.def("require_kernel_order", &require_kernel_order);
-  define(module, "fit_discriminant", &fit_discriminant, "kernel"_a, "labels"_a, "options"_a);
-  define(module, "discriminant_coordinates",
-         nb::overload_cast<Discriminator, const MatrixView&>(&transform));
-  define(module, "discriminant_labels",
-         nb::overload_cast<Discriminator, const MatrixView&>(&predict));
+  bind_record<KernelClassifierModel>(module, "KernelClassifierModel");
+  define(module, "fit_cdl", &fit_cdl, "points"_a, "labels"_a, "options"_a, "rmml"_a.none());
+  define(module, "fit_gda", &fit_gda, "points"_a, "labels"_a, "regularization"_a, "rmml"_a.none());
+  define(module, "fit_ggda", &fit_ggda);
+  define(module, "kernel_coordinates",
+         nb::overload_cast<const KernelClassifierModel&, Points>(&transform));
 
   using Classifier = const SetClassifierModel&;
+  bind_record<SetRecipe>(module, "SetRecipe");
   bind_record<KernelTerm>(module, "KernelTerm");
   bind_record<SetClassifierModel>(module, "SetClassifierModel");
   define(module, "fit_set_classifier",
          [](Sets sets, Labels labels) { return fit_set_classifier(views_of(sets), labels); });
   define(module, "set_coordinates",
          [](Classifier model, Sets sets) { return transform(model, views_of(sets)); });
-  define(module, "set_labels",
-         [](Classifier model, Sets sets) { return predict(model, views_of(sets)); });
 }
 
 }  // namespace riemetric::bindings

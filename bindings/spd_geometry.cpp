@@ -1,11 +1,10 @@
-#include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
 
 #include "binding.hpp"
 #include "inputs.hpp"
 #include "riemetric/descriptors/covariances.hpp"
 #include "riemetric/geometry/grassmann.hpp"
 #include "riemetric/geometry/tangent_space.hpp"
-#include "riemetric/learning/mdm.hpp"
 
 RIEMETRIC_CHOICE(GrassmannMetric, "metric")
 RIEMETRIC_CHOICE(CovarianceEstimator, "estimator")
@@ -26,11 +25,17 @@ void bind_spd_geometry(nb::module_& module) {
   define(module, "mean", &mean);
   define(module, "tangent_space", &tangent_space);
   define(module, "untangent_space", &untangent_space);
-  define(module, "tangent_space_at_mean",
-         [](BatchView matrices, Metric metric, MetricKind kind, const MeanOptions& options) {
-           auto [reference, vectors] = tangent_space_at_mean(matrices, metric, kind, options);
-           return std::pair(std::move(reference), std::move(vectors));
+  bind_record<TangentSpaceOptions>(module, "TangentSpaceOptions");
+  bind_record<TangentSpaceModel>(module, "TangentSpaceModel");
+  define(module, "fit_tangent_space",
+         [](BatchView matrices, const TangentSpaceOptions& options, const Vector& weights,
+            bool with_vectors) {
+           auto [model, summary, vectors] =
+               fit_tangent_space(matrices, options, weights, with_vectors);
+           return std::tuple(std::move(model), std::move(summary), std::move(vectors));
          });
+  define(module, "tangent_vectors",
+         nb::overload_cast<const TangentSpaceModel&, BatchView>(&transform));
 
   define(module, "principal_angles", &principal_angles);
   define(module, "grassmann_distance", &grassmann_distance);
@@ -39,8 +44,7 @@ void bind_spd_geometry(nb::module_& module) {
   define(module, "grassmann_mean", &grassmann_mean);
 
   define(module, "covariances", &covariances);
-  bind_record<MdmModel>(module, "MdmModel");
-  define(module, "fit_mdm", &fit_mdm);
+  bind_record<CovarianceOptions>(module, "CovarianceOptions");
 }
 
 }  // namespace riemetric::bindings

@@ -5,7 +5,7 @@ if(NOT TARGET riemetric::riemetric)
   find_package(riemetric 0.1 REQUIRED)
 endif()
 
-foreach(example rank_images search_gallery)
+foreach(example decode_signals rank_images search_gallery)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE riemetric::riemetric)
 endforeach()

@@ -10,6 +10,10 @@ cmake --build build/fuzz --target fuzz_readers
 
 cd build/fuzz
 mkdir -p corpus
-cp -r ../../tests/stored/v1/gallery .
-cp ../../tests/stored/v1/*.safetensors gallery/* corpus
+for version in 1 2; do
+  cp -rT ../../tests/stored/v$version/gallery gallery$version
+  for file in ../../tests/stored/v$version/{.,gallery}/*.safetensors; do
+    cp "$file" "corpus/$version-${file##*/}"
+  done
+done
 OMP_NUM_THREADS=1 tests/fuzz/fuzz_readers corpus -max_total_time="${1:-300}" -timeout=10

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(g++ cmake ninja-build libeigen3-dev libopenblas-dev libgtest-dev
-  libbenchmark-dev nlohmann-json3-dev)
+  libbenchmark-dev nlohmann-json3-dev libxxhash-dev)
 # Reports are tested in a browser. Ubuntu has none outside snap, and those tests skip there.
 if grep -qs '^ID=debian' /etc/os-release; then packages+=(chromium); fi
 if command -v apt-get >/dev/null && ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then

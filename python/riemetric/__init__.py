@@ -12,6 +12,7 @@ _threads.register()
 if TYPE_CHECKING:
     from riemetric import geometry as geometry
     from riemetric._api import *  # noqa: F403
+    from riemetric.estimators import *  # noqa: F403
 else:
     # The estimators import scikit-learn, which `riemetric --help` should not wait for.
     def __getattr__(name):

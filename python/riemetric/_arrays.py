@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import issparse
 
 Array = NDArray[Any]
 
@@ -23,7 +22,7 @@ def require_unmasked(values: Any, name: str) -> None:
 
 def as_real(values: ArrayLike, name: str) -> Array:
     """A contiguous float32 array if that is what was given, and float64 otherwise."""
-    if issparse(values):
+    if hasattr(values, "tocsr"):
         raise TypeError(f"{name} is sparse; pass a dense array")
     require_unmasked(values, name)
     try:
@@ -33,6 +32,11 @@ def as_real(values: ArrayLike, name: str) -> Array:
     if array.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: {name} must be real")
     return np.asarray(array, np.float32 if array.dtype == np.float32 else np.float64, order="C")
+
+
+def as_doubles(values: ArrayLike, name: str) -> Array:
+    """A contiguous float64 array. If it does not fit in memory, NumPy says how large it is."""
+    return as_real(values, name).astype(np.float64, copy=False)
 
 
 def as_table(values: ArrayLike, name: str) -> Array:

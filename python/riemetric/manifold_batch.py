@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from riemetric._arrays import Array, as_real
+from riemetric._arrays import Array, as_doubles
 from riemetric._native import core
+from riemetric._scalars import as_name, as_number
 
 
 class ManifoldBatch:
@@ -66,17 +67,27 @@ def map_fields(map: str | float) -> dict[str, Any]:
 
 Points = ManifoldBatch | ArrayLike
 
+POINTS_HELD = "the point of every training item. If a set of frames gave it, they can be recognised"
+
 
 def as_points(X: Points, map: str | float = "log") -> core.ManifoldBatch:
     """A bare (n, d, d) array is SPD matrices not yet mapped, and (n, d, k) is bases."""
     if isinstance(X, ManifoldBatch):
         return X.native
-    array = as_real(X, "X")
+    array = as_doubles(X, "X")
     if array.ndim != 3:
         raise ValueError(
             f"X has shape {array.shape}; pass SPD matrices (n, d, d), bases (n, d, k), or the "
             "output of GaussianEmbedding or Subspaces"
         )
     if array.shape[1] == array.shape[2]:
-        return core.from_spd(array, **map_fields(map))
+        fields = map_fields(map)
+        return core.from_spd(
+            array, as_name(fields["map"], "map"), as_number(fields["exponent"], "map")
+        )
     return core.from_bases(array)
+
+
+def as_points_of(X: Points, space: core.PointSpace) -> core.ManifoldBatch:
+    """The same for a fitted model, whose training points say which map to apply."""
+    return as_points(X, space.exponent if space.map == "power" else space.map)

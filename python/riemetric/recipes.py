@@ -15,7 +15,9 @@ class Recipe:
 
     def build(self, **overrides: Any) -> Any:
         parameters = {name: _built(value) for name, value in self.parameters.items()}
-        return getattr(import_module("riemetric"), self.estimator)(**parameters | overrides)
+        return getattr(import_module("riemetric.estimators"), self.estimator)(
+            **parameters | overrides
+        )
 
 
 def _built(value: Any) -> Any:
@@ -32,18 +34,8 @@ class SetMethod:
     """The published methods work on grey frames, and colour would triple their order."""
 
 
-_WITHOUT_NETWORK = Recipe(
-    "Fusion",
-    descriptors=(
-        Recipe("GOG", mirror=True),
-        Recipe("GOG", mirror=True, retinex=True),
-        Recipe("LOMO", normalization="extrinsic", mirror=True),
-    ),
-    weights=(3, 3, 2),
-)
-
 IMAGE_DESCRIPTORS = {
-    "default": _WITHOUT_NETWORK,
+    "default": Recipe("DefaultDescriptor"),
     "gog": Recipe("GOG"),
     "gog-2016": Recipe("GOG", preset="2016", normalization="extrinsic"),
     "zoz": Recipe("ZOZ"),
@@ -51,7 +43,7 @@ IMAGE_DESCRIPTORS = {
     "cnn": Recipe("CNNFeatures"),
     "default+cnn": Recipe(
         "Fusion",
-        descriptors=(_WITHOUT_NETWORK, Recipe("CNNFeatures", layer=3)),
+        descriptors=(Recipe("DefaultDescriptor"), Recipe("CNNFeatures", layer=3)),
         weights=(0.75, 0.25),
     ),
 }

@@ -1,9 +1,9 @@
 #include "riemetric/core/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <cstdlib>
 #include <exception>
 #include <mutex>
@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "platform/resources.hpp"
 #include "riemetric/core/error.hpp"
 
 namespace riemetric {
@@ -24,11 +25,7 @@ int default_thread_count() {
     const long count = std::strtol(text, nullptr, 10);
     if (count > 0) return static_cast<int>(std::min(count, 1024L));
   }
-#ifdef __linux__
-  cpu_set_t processors;
-  if (sched_getaffinity(0, sizeof processors, &processors) == 0) return CPU_COUNT(&processors);
-#endif
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+  return usable_processors();
 }
 
 std::atomic<int>& thread_setting() {
@@ -60,6 +57,23 @@ class Team {
       }
     }
     inside_team = false;
+    const std::scoped_lock lock(mutex_);
+    ++finished_;
+    finishing_.notify_all();
+  }
+
+  /// Waits for so many threads. Only the caller's thread hears Ctrl-C, so it keeps polling.
+  void wait(std::ptrdiff_t threads) {
+    const auto is_done = [&] {
+      std::unique_lock lock(mutex_);
+      return finishing_.wait_for(lock, std::chrono::milliseconds(20),
+                                 [&] { return finished_ == threads; });
+    };
+    try {
+      while (!is_done()) InterruptScope::poll();
+    } catch (...) {
+      record_failure(-1);
+    }
   }
 
   void rethrow() const {
@@ -80,6 +94,8 @@ class Team {
   std::atomic<std::ptrdiff_t> failed_task_;
   const std::function<void(std::ptrdiff_t)>& run_;
   std::mutex mutex_;
+  std::condition_variable finishing_;
+  std::ptrdiff_t finished_ = 0;
   std::exception_ptr failure_;
 };
 
@@ -114,6 +130,7 @@ void parallel_for(std::ptrdiff_t count, const std::function<void(std::ptrdiff_t)
     helpers.reserve(threads - 1);
     for (std::ptrdiff_t i = 1; i < threads; ++i) helpers.emplace_back([&] { team.work(); });
     team.work();
+    team.wait(threads);
   }
   team.rethrow();
 }

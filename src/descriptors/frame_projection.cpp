@@ -31,4 +31,6 @@ std::vector<Matrix> project_frames(const MatrixView& axes, FrameSets sets) {
   return projected;
 }
 
+void FrameProjection::validate() const { require_fitting_fields(axes.size() > 0, "FramePCA"); }
+
 }  // namespace riemetric

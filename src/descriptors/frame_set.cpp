@@ -1,5 +1,6 @@
 #include "riemetric/descriptors/frame_set.hpp"
 
+#include <cmath>
 #include <string>
 
 #include "riemetric/core/error.hpp"
@@ -51,6 +52,17 @@ Matrix finite_frames(FrameSets sets, Index i) {
   Matrix frames = sets[i].matrix();
   require_finite_rows(frames, "set " + std::to_string(i) + ", frame");
   return frames;
+}
+
+Vector set_magnitudes(FrameSets sets) {
+  constexpr Index kFramesSampled = 4;
+  return Vector::NullaryExpr(std::ssize(sets), [&](Index i) {
+    const Index frames = std::min(sets[i].count, kFramesSampled);
+    double square = 0;
+    for (Index k = 0; k < frames; ++k)
+      square += sets[i].part(k * sets[i].count / frames, 1).matrix().squaredNorm();
+    return square > 0 && std::isfinite(square) ? std::sqrt(square / frames / sets[i].features) : 0;
+  });
 }
 
 }  // namespace riemetric

@@ -176,6 +176,7 @@ ManifoldBatch embed_gaussians(FrameSets sets, const GaussianOptions& options) {
                             : options.form == PointForm::low_rank;
   ManifoldBatch points = low_rank ? allocate_low_rank(space, ranks)
                                   : ManifoldBatch{.space = space, .dense = {count, order, order}};
+  points.magnitudes = set_magnitudes(sets);
   parallel_for(count, kSetsPerTask, [&](Index begin, Index end) {
     const std::vector<Spectrum> spectra = embed_some(sets, begin, end, options);
     for (Index i = begin; i < end; ++i) {

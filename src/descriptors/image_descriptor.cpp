@@ -83,6 +83,16 @@ void require_length(ImageParts parts, Index length) {
   }
 }
 
+bool fits(const Normalizer& block, const Normalizer& expected) {
+  const Index order = block.whiteners.rows;
+  if (block.kind != expected.kind || block.length != expected.length) return false;
+  if (block.mean.size() != (block.kind == Normalization::extrinsic ? block.length : 0))
+    return false;
+  return block.kind != Normalization::intrinsic ||
+         (block.whiteners.count() == expected.strips && block.whiteners.cols == order &&
+          expected.strips * order * (order + 1) / 2 == block.length);
+}
+
 }  // namespace
 
 std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share) {
@@ -95,6 +105,20 @@ std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share) {
   const double factor = std::sqrt(share / squared_length(parts));
   for (ImagePart& part : parts) part.scale *= factor;
   return parts;
+}
+
+std::vector<ImagePart> default_image_parts() {
+  const ImagePart lomo{.kind = PartKind::lomo,
+                       .mirror = true,
+                       .retinex = true,
+                       .normalization = Normalization::extrinsic};
+  return {weighted({{.mirror = true}}, 3.0 / 8)[0],
+          weighted({{.mirror = true, .retinex = true}}, 3.0 / 8)[0], weighted({lomo}, 2.0 / 8)[0]};
+}
+
+void ImageModel::validate() const {
+  require_fitting_fields(!parts.empty() && std::ranges::equal(blocks, unfitted_blocks(parts), fits),
+                         "an image descriptor");
 }
 
 Index descriptor_length(ImageParts parts) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "riemetric/core/choice.hpp"
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/parallel.hpp"
 #include "riemetric/linalg/matrix_functions.hpp"
@@ -26,7 +27,8 @@ struct Pick {
   Index item;
 };
 
-ManifoldBatch gather(const PointSpace& space, const std::vector<Pick>& picks, bool low_rank) {
+ManifoldBatch gather_points(const PointSpace& space, const std::vector<Pick>& picks,
+                            bool low_rank) {
   const Index count = std::ssize(picks);
   if (!low_rank) {
     ManifoldBatch points{.space = space, .dense = {count, space.order, space.order}};
@@ -45,7 +47,28 @@ ManifoldBatch gather(const PointSpace& space, const std::vector<Pick>& picks, bo
   return points;
 }
 
+ManifoldBatch gather(const PointSpace& space, const std::vector<Pick>& picks, bool low_rank) {
+  ManifoldBatch points = gather_points(space, picks, low_rank);
+  if (std::ranges::all_of(picks, [](Pick p) { return p.source->magnitudes.size() > 0; })) {
+    points.magnitudes = Vector::NullaryExpr(
+        points.count(), [&](Index i) { return picks[i].source->magnitudes[picks[i].item]; });
+  }
+  return points;
+}
+
 }  // namespace
+
+void ManifoldBatch::validate() const {
+  const Index order = space.order;
+  const bool fits =
+      is_low_rank() ? std::ssize(offsets) == shifts.size() + 1 && offsets.front() == 0 &&
+                          std::ranges::is_sorted(offsets) && offsets.back() == vectors.rows() &&
+                          weights.size() == vectors.rows() && vectors.cols() == order
+                    : dense.rows == order && dense.cols == order && space.manifold == Manifold::spd;
+  require_fitting_fields(
+      order > 0 && fits && (magnitudes.size() == 0 || magnitudes.size() == count()),
+      "a batch of points");
+}
 
 Matrix ManifoldBatch::matrix(Index i) const {
   if (!is_low_rank()) return dense[i];
@@ -67,7 +90,8 @@ ManifoldBatch from_spd(BatchView matrices, PointMap map, double exponent) {
   const SpectralMap function =
       map == PointMap::log ? kLog : power_map(map == PointMap::sqrt ? 0.5 : power);
   return {.space = {Manifold::spd, map, power, matrices.rows},
-          .dense = matrix_function(function, matrices, "SPD matrix")};
+          .dense = matrix_function(function, matrices, "SPD matrix"),
+          .magnitudes = covariance_magnitudes(matrices)};
 }
 
 ManifoldBatch from_bases(BatchView bases) {

@@ -89,8 +89,13 @@ GmmlModel fit_gmml(const FeatureView& features, Labels labels, const GmmlOptions
   require_metric_order(features.cols());
   require_finite_rows(features, "GMML: feature row");
   const MetricPath path = path_of(features, labels, all_indices(features.rows()), options);
-  return model_at(path, options.t ? *options.t : cross_validated_t(features, labels, options));
+  GmmlModel model =
+      model_at(path, options.t ? *options.t : cross_validated_t(features, labels, options));
+  model.scale = FeatureScale::of(row_magnitudes(features));
+  return model;
 }
+
+void GmmlModel::validate() const { require_fitting_fields(shortens(factor), "GMML"); }
 
 Matrix transform(const GmmlModel& model, const FeatureView& features) {
   if (features.cols() != model.factor.cols()) {
@@ -98,6 +103,7 @@ Matrix transform(const GmmlModel& model, const FeatureView& features) {
          features.cols());
   }
   require_finite_rows(features, "GMML: feature row");
+  model.scale.require_like(row_magnitudes(features));
   return project(features, {}, model.factor);
 }
 

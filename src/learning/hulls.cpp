@@ -90,6 +90,15 @@ std::vector<Hull> make_hulls(FrameSets sets, const Vector& origin, const HullOpt
   return hulls;
 }
 
+void require_valid(const HullOptions& options) {
+  if (!(options.energy > 0 && options.energy <= 1 && options.penalty > 0 &&
+        options.kernel_variance >= 0) ||
+      !std::isfinite(options.penalty + options.kernel_variance)) {
+    fail(
+        "energy must be above 0 and at most 1, and the penalty and the kernel's variance positive");
+  }
+}
+
 }  // namespace
 
 void require_short_sets(FrameSets sets) {
@@ -104,12 +113,7 @@ void require_short_sets(FrameSets sets) {
 
 HullDistances hull_distances(FrameSets queries, FrameSets gallery, const HullOptions& options) {
   require_same_features(queries, gallery);
-  if (!(options.energy > 0 && options.energy <= 1 && options.penalty > 0 &&
-        options.kernel_variance >= 0) ||
-      !std::isfinite(options.penalty + options.kernel_variance)) {
-    fail(
-        "energy must be above 0 and at most 1, and the penalty and the kernel's variance positive");
-  }
+  require_valid(options);
   // Inner products keep more digits about an origin among the frames.
   const Vector origin = finite_frames(gallery, 0).colwise().mean();
   const std::vector<Hull> rows = make_hulls(queries, origin, options);
@@ -150,6 +154,20 @@ double mean_squared_frame_distance(FrameSets sets) {
   scatter += counts.dot((means.rowwise() - mean).rowwise().squaredNorm());
   if (!(scatter > 0)) fail("all frames are identical; check the input");
   return 2 * scatter / counts.sum();
+}
+
+HullModel fit_hulls(FrameSets sets, HullOptions options, bool uses_kernel) {
+  require_valid(options);
+  if (options.convex || uses_kernel) require_short_sets(sets);
+  const double spread = mean_squared_frame_distance(sets);
+  if (uses_kernel && options.kernel_variance == 0) options.kernel_variance = spread;
+  return {options, FeatureScale::of(set_magnitudes(sets))};
+}
+
+HullDistances hull_distances(const HullModel& model, FrameSets queries, FrameSets gallery) {
+  model.scale.require_like(set_magnitudes(queries));
+  model.scale.require_like(set_magnitudes(gallery));
+  return hull_distances(queries, gallery, model.options);
 }
 
 }  // namespace riemetric

@@ -210,4 +210,12 @@ Indices predict(const DiscriminantModel& model, const MatrixView& kernel) {
   return vote(squared_distances(transform(model, kernel), model.anchors), model.anchor_labels);
 }
 
+void DiscriminantModel::validate() const {
+  const Index dimension = coefficients.rows();
+  require_fitting_fields(coefficients.size() > 0 && offset.size() == dimension &&
+                             anchors.cols() == dimension &&
+                             anchors.rows() == std::ssize(anchor_labels),
+                         "a discriminant");
+}
+
 }  // namespace riemetric

@@ -91,6 +91,7 @@ LemlModel fit_leml(const ManifoldBatch& points, PairList pairs, const LemlOption
   Vector multipliers = Vector::Zero(count);
 
   LemlModel model{{points.space, Matrix::Identity(points.space.order, points.space.order)}, {}};
+  model.learned.scale = FeatureScale::of(points.magnitudes);
   Matrix& q = model.learned.metric;
   Matrix spare = Matrix::Zero(q.rows(), q.cols());
   Convergence& report = model.convergence;

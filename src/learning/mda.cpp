@@ -76,8 +76,10 @@ MdaModel fit_mda(FrameSets sets, Labels labels, const MdaOptions& options) {
   ridged.diagonal().array() += 1e-3 * ridged.trace() / features;
   const auto factor = cholesky(std::move(ridged));
   if (!factor) fail("MDA: no patch has two different frames; lower n_patches, or use longer sets");
-  return {options.patches, generalized_eigen(between.finish(), *factor)
-                               .vectors.bottomRows(std::min(options.dimension, features))};
+  return {options.patches,
+          generalized_eigen(between.finish(), *factor)
+              .vectors.bottomRows(std::min(options.dimension, features)),
+          FeatureScale::of(set_magnitudes(sets))};
 }
 
 MatrixBatch transform(const MdaModel& model, FrameSets sets) {
@@ -85,6 +87,7 @@ MatrixBatch transform(const MdaModel& model, FrameSets sets) {
     fail("MDA was fitted on ", model.projection.cols(), " features, but the sets have ",
          sets[0].features);
   }
+  model.scale.require_like(set_magnitudes(sets));
   const auto patches = cut(sets, model.patches);
   MatrixBatch points(std::ssize(sets), model.patches, model.projection.rows());
   for (Index i = 0; i < points.count(); ++i) {
@@ -106,6 +109,10 @@ Matrix nearest_row_distances(BatchView queries, BatchView gallery) {
   return Matrix::NullaryExpr(queries.count, gallery.count, [&](Index i, Index j) {
     return std::sqrt(squares.block(i * rows, j * rows, rows, rows).minCoeff());
   });
+}
+
+void MdaModel::validate() const {
+  require_fitting_fields(patches > 0 && patches <= kLargestOrder && shortens(projection), "MDA");
 }
 
 }  // namespace riemetric

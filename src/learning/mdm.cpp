@@ -4,10 +4,12 @@
 
 #include "geometry/weights.hpp"
 #include "riemetric/core/parallel.hpp"
+#include "riemetric/learning/neighbors.hpp"
 
 namespace riemetric {
 
-MdmModel fit_mdm(BatchView matrices, Labels labels, Metric metric, const Vector& weights) {
+MdmModel fit_mdm(BatchView matrices, Labels labels, Metric metric, const Vector& weights,
+                 std::optional<Metric> distance) {
   require_label_count(labels, matrices.count, "MDM: y");
   const Vector shares = normalized_weights(weights, matrices.count);
   const std::vector<Indices> classes = group_by(labels);
@@ -26,7 +28,9 @@ MdmModel fit_mdm(BatchView matrices, Labels labels, Metric metric, const Vector&
     mean(matrices, metric, {.max_iterations = 0});
     throw;
   }
-  MdmModel model{.means = {count, matrices.rows, matrices.cols}};
+  MdmModel model{.means = {count, matrices.rows, matrices.cols},
+                 .distance = distance.value_or(metric),
+                 .scale = FeatureScale::of(covariance_magnitudes(matrices))};
   for (Index c = 0; c < count; ++c) {
     model.labels.push_back(labels[classes[c].front()]);
     model.means[c] = summaries[c].mean;
@@ -34,6 +38,19 @@ MdmModel fit_mdm(BatchView matrices, Labels labels, Metric metric, const Vector&
     model.converged = model.converged && summaries[c].converged;
   }
   return model;
+}
+
+void MdmModel::validate() const {
+  require_fitting_fields(!labels.empty() && means.count() == std::ssize(labels), "MDM");
+}
+
+Matrix transform(const MdmModel& model, BatchView matrices) {
+  model.scale.require_like(covariance_magnitudes(matrices));
+  return pairwise_distance(matrices, model.means, model.distance);
+}
+
+Indices predict(const MdmModel& model, BatchView matrices) {
+  return vote(transform(model, matrices), model.labels);
 }
 
 }  // namespace riemetric

@@ -39,15 +39,19 @@ double patch_distance(const MeanAndAxes& a, const MeanAndAxes& b, Index year) {
          0.5 / std::max(singular_values(overlap).sum() / angles, kTiny);
 }
 
-}  // namespace
-
-Matrix mmd_distances(FrameSets queries, FrameSets gallery, const MmdOptions& options) {
-  require_same_features(queries, gallery);
+void require_valid(const MmdOptions& options) {
   if ((options.year != 2008 && options.year != 2012) ||
       !(options.energy > 0 && options.energy <= 1 && options.nonlinearity >= 1)) {
     fail(
         "MMD: the year is 2008 or 2012, energy above 0 and at most 1, and nonlinearity at least 1");
   }
+}
+
+}  // namespace
+
+Matrix mmd_distances(FrameSets queries, FrameSets gallery, const MmdOptions& options) {
+  require_same_features(queries, gallery);
+  require_valid(options);
   const std::vector<Patches> rows = cut(queries, options);
   const std::vector<Patches> columns = cut(gallery, options);
   Matrix distances = Matrix::Constant(rows.size(), columns.size(), HUGE_VAL);
@@ -60,6 +64,13 @@ Matrix mmd_distances(FrameSets queries, FrameSets gallery, const MmdOptions& opt
     }
   });
   return distances;
+}
+
+MmdOptions fit_mmd(FrameSets sets, const MmdOptions& options) {
+  require_valid(options);
+  require_short_sets(sets);
+  mean_squared_frame_distance(sets);  // It names a set with NaN, and refuses identical frames.
+  return options;
 }
 
 }  // namespace riemetric

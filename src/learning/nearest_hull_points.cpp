@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "riemetric/core/parallel.hpp"
+
 namespace riemetric {
 
 HullGap convex_hull_gap(const Matrix& gram, Index split, double penalty) {
@@ -20,6 +22,7 @@ HullGap convex_hull_gap(const Matrix& gram, Index split, double penalty) {
 
   bool converged = false;
   for (Index iteration = 0; iteration < 2000 * count; ++iteration) {
+    if (iteration % 256 == 255) InterruptScope::poll();
     Index up = -1;
     for (Index k = 0; k < count; ++k) {
       if (room_up(k) > 0 && (up < 0 || descent[k] > descent[up])) up = k;

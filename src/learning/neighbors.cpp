@@ -8,6 +8,20 @@
 #include "riemetric/core/parallel.hpp"
 
 namespace riemetric {
+namespace {
+
+/// A row for each row of distances and a column for each label, filled with `value`.
+Matrix table_of_classes(const MatrixView& distances, Labels labels, double value) {
+  require_label_count(labels, distances.cols(), "labels");
+  require_finite_rows(distances, "the row of distances from item");
+  if (labels.empty() || std::ranges::min(labels) < 0 || std::ranges::max(labels) >= Index{1} << 31U)
+    fail("labels must be numbered from 0");
+  Matrix table = allocate(distances.rows(), std::ranges::max(labels) + 1);
+  table.setConstant(value);
+  return table;
+}
+
+}  // namespace
 
 Indices nearest(const VectorView& distances, Index k) {
   if (k < 1 || k > distances.size()) {
@@ -35,10 +49,7 @@ Indices vote(const MatrixView& distances, Labels labels, Index k) {
 }
 
 Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k) {
-  require_label_count(labels, distances.cols(), "class_probabilities: labels");
-  require_finite_rows(distances, "the row of distances from item");
-  if (labels.empty() || std::ranges::min(labels) < 0) fail("labels must be numbered from 0");
-  Matrix shares = Matrix::Zero(distances.rows(), std::ranges::max(labels) + 1);
+  Matrix shares = table_of_classes(distances, labels, 0);
   for (Index i = 0; i < distances.rows(); ++i) {
     const Indices neighbors = nearest(distances.row(i), k);
     const double least = std::pow(distances(i, neighbors.front()), 2);
@@ -47,6 +58,19 @@ Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k) 
     shares.row(i) /= shares.row(i).sum();
   }
   return shares;
+}
+
+Matrix class_scores(const MatrixView& distances, Labels labels, Index k) {
+  Matrix scores = table_of_classes(distances, labels, k == 1 ? -HUGE_VAL : 0);
+  for (Index i = 0; i < distances.rows(); ++i) {
+    if (k == 1) {
+      for (Index j = 0; j < distances.cols(); ++j)
+        scores(i, labels[j]) = std::max(scores(i, labels[j]), -distances(i, j));
+    } else {
+      for (const Index j : nearest(distances.row(i), k)) scores(i, labels[j]) += 1.0 / k;
+    }
+  }
+  return scores;
 }
 
 }  // namespace riemetric

@@ -79,6 +79,10 @@ PmlModel fit(const ManifoldBatch& subspaces, const PmlOptions& options,
   return model;
 }
 
+ManifoldBatch reduced(const PmlModel& model, const ManifoldBatch& subspaces) {
+  return from_bases(to_bases(mapped(subspaces, model.projection)));
+}
+
 }  // namespace
 
 Evaluation pml_objective(const Matrix& m, const Matrix& w) {
@@ -109,12 +113,15 @@ PmlModel fit_pml(const ManifoldBatch& subspaces, PairList pairs, const PmlOption
 
 Matrix pairwise_distance(const PmlModel& model, const ManifoldBatch& queries,
                          const ManifoldBatch& gallery) {
-  const auto reduced = [&](const ManifoldBatch& subspaces) {
-    return from_bases(to_bases(mapped(subspaces, model.projection)));
-  };
   if (queries.count() == 0 || gallery.count() == 0)
     return allocate(queries.count(), gallery.count());
-  return 0.5 * embedded_distances(reduced(queries), reduced(gallery));
+  return 0.5 * embedded_distances(reduced(model, queries), reduced(model, gallery));
 }
+
+Matrix transform(const PmlModel& model, const ManifoldBatch& subspaces) {
+  return std::sqrt(0.5) * embedded_vectors(reduced(model, subspaces));
+}
+
+void PmlModel::validate() const { require_fitting_fields(shortens(projection), "PML"); }
 
 }  // namespace riemetric

@@ -49,12 +49,21 @@ void for_blocks(const ImageSource& images, const Indices& items, const ImageMode
   }
 }
 
-/// A seeded choice of identities, with several images of each so that there are pairs.
-Indices sample_of(Labels identities, Index size) {
+/// A seeded choice of identities, with several images of each. Those that give a pair come first.
+Indices sample_of(Labels identities, Labels cameras, Index size) {
   std::mt19937_64 generator(identities.size());
   std::vector<Indices> groups = group_by(identities);
   std::ranges::shuffle(groups, generator);
-  for (Indices& group : groups) std::ranges::shuffle(group, generator);
+  const auto view = [&](Index item) { return cameras.empty() ? item : cameras[item]; };
+  for (Indices& group : groups) {
+    std::ranges::shuffle(group, generator);
+    const auto other =
+        std::ranges::find_if(group, [&](Index i) { return view(i) != view(group[0]); });
+    if (other != group.end()) std::iter_swap(group.begin() + 1, other);
+  }
+  std::ranges::stable_sort(groups, std::greater(), [&](const Indices& group) {
+    return group.size() < 2 ? 0 : 1 + (view(group[0]) != view(group[1]));
+  });
   constexpr Index kImagesAtOnce = 8;
   Indices sample;
   for (Index first = 0; std::ssize(sample) < size; first += kImagesAtOnce) {
@@ -75,10 +84,8 @@ Indices labels_of(Labels labels, const Indices& items) {
   return chosen;
 }
 
-}  // namespace
-
-ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities, Labels cameras,
-                                   const ReidentifierOptions& options) {
+ReidentifierModel fit_on_all(const ImageSource& images, Labels identities, Labels cameras,
+                             const ReidentifierOptions& options) {
   // Bad labels and options are named before any image is read.
   require_valid(options.xqda);
   static_cast<void>(XqdaPairs(images.count, identities, cameras));
@@ -89,7 +96,7 @@ ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities,
   }
   const Indices all = all_indices(images.count);
   const Indices sample =
-      fitting >= images.count ? all : sample_of(identities, std::lround(fitting));
+      fitting >= images.count ? all : sample_of(identities, cameras, std::lround(fitting));
   require_memory(4.0 * length * (sample.size() + std::min<Index>(std::ssize(sample), 3000)),
                  "training on these images with this max_gigabytes");
   Table<float> table = allocate<float>(std::ssize(sample), length);
@@ -116,6 +123,31 @@ ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities,
   model.xqda.basis = space.lift(view_of(model.xqda.basis).converted<double>());
   model.xqda.mean = space.mean + view_of(space.lift(model.xqda.mean)).row(0);
   return model;
+}
+
+}  // namespace
+
+ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities, Labels cameras,
+                                   const ReidentifierOptions& options) {
+  require_label_count(identities, images.count, "XQDA: identities");
+  if (!cameras.empty()) require_label_count(cameras, images.count, "XQDA: cameras");
+  Indices kept = all_indices(images.count);
+  std::erase_if(kept, [&](Index i) { return identities[i] == kJunkIdentity; });
+  const ImageSource named{std::ssize(kept), [&](const Indices& items, const FeatureSpan& rows) {
+                            images.describe(labels_of(kept, items), rows);
+                          }};
+  ReidentifierOptions settled = options;
+  if (settled.xqda.regularization == kSuitedRegularization)
+    settled.xqda.regularization = xqda_regularization(options.parts);
+  ReidentifierModel model =
+      fit_on_all(named, labels_of(identities, kept), labels_of(cameras, kept), settled);
+  // Images are always 8-bit, so their descriptors cannot come in other units.
+  model.xqda.scale = {};
+  return model;
+}
+
+void ReidentifierModel::validate() const {
+  require_fitting_fields(descriptor_length(descriptor.parts) == xqda.mean.size(), "a Reidentifier");
 }
 
 ReidentifierModel fit_reidentifier(Images images, Labels identities, Labels cameras,

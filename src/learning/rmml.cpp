@@ -91,12 +91,27 @@ RmmlModel fit_rmml(const ManifoldBatch& points, Labels labels, const RmmlOptions
   const MetricPath path =
       rmml_path(sum_pairs(points, labels, all_indices(points.count())), options);
   const double t = options.t ? *options.t : cross_validated_t(points, labels, options);
-  return {points.space, path.at(t), t};
+  return {points.space, path.at(t), t, FeatureScale::of(points.magnitudes)};
+}
+
+void RmmlModel::validate() const {
+  require_fitting_fields(space.order > 0 && has_order(metric, space.order), "RMML");
+}
+
+void RmmlModel::require_like_training(const ManifoldBatch& points) const {
+  require_space(points.space, space);
+  scale.require_like(points.magnitudes);
+}
+
+Matrix transform(const RmmlModel& model, const ManifoldBatch& points) {
+  model.require_like_training(points);
+  return embedded_vectors(points, model.metric);
 }
 
 Matrix pairwise_distance(const RmmlModel& model, const ManifoldBatch& queries,
                          const ManifoldBatch& gallery) {
-  require_space(queries.space, model.space);
+  model.require_like_training(queries);
+  model.require_like_training(gallery);
   return embedded_distances(queries, gallery, model.metric);
 }
 

@@ -24,7 +24,7 @@ void absorb(GroupSums& group, const GroupSums& other) {
 RmmlStatistics rmml_statistics(const ManifoldBatch& points, Labels labels) {
   require_label_count(labels, points.count(), "RMML: y");
   require_metric_order(points.space.order);
-  RmmlStatistics statistics{points.space, {}};
+  RmmlStatistics statistics{points.space, {}, FeatureScale::of(points.magnitudes)};
   const std::vector<Indices> classes = group_by(labels);
   require_memory(2 * 8.0 * classes.size() * points.space.order * points.space.order,
                  "keeping RMML's sums for each of these classes");
@@ -38,6 +38,7 @@ RmmlStatistics rmml_statistics(const ManifoldBatch& points, Labels labels) {
 RmmlStatistics merge(const RmmlStatistics& first, const RmmlStatistics& second) {
   require_space(second.space, first.space);
   RmmlStatistics merged = first;
+  merged.scale = first.scale.joined(second.scale);
   for (const GroupSums& group : second.classes) {
     const auto place = std::ranges::lower_bound(merged.classes, group.label, {}, &GroupSums::label);
     if (place != merged.classes.end() && place->label == group.label) {
@@ -64,7 +65,17 @@ RmmlModel fit_rmml(const RmmlStatistics& statistics, const RmmlOptions& options)
   sums.points = all.count;
   sums.dissimilar = all.pair_sum - sums.similar;
   sums.dissimilar_pairs = 0.5 * all.count * (all.count - 1) - sums.similar_pairs;
-  return {statistics.space, rmml_path(std::move(sums), options).at(*options.t), *options.t};
+  return {statistics.space, rmml_path(std::move(sums), options).at(*options.t), *options.t,
+          statistics.scale};
+}
+
+void RmmlStatistics::validate() const {
+  for (const GroupSums& group : classes) {
+    require_fitting_fields(group.count > 0 && group.count < Index{1} << 31U &&
+                               has_order(group.mean, space.order) &&
+                               has_order(group.pair_sum, space.order),
+                           "RMML's sums");
+  }
 }
 
 }  // namespace riemetric

@@ -63,7 +63,8 @@ class FoldSums {
   [[nodiscard]] RmmlModel fit_without(Index fold, const Vector& areas) const {
     const Index best = std::max_element(areas.begin(), areas.end()) - areas.begin();
     const double t = options_.t.value_or(areas.isZero(0) ? kRmmlGrid.back() : kRmmlGrid[best]);
-    return {points_.space, rmml_path(without(fold), options_).at(t), t};
+    return {points_.space, rmml_path(without(fold), options_).at(t), t,
+            FeatureScale::of(points_.magnitudes)};
   }
 
  private:
@@ -144,7 +145,7 @@ std::vector<RmmlModel> fit_rmml_without_each_fold(const ManifoldBatch& points, P
 Matrix paired_distances(std::span<const RmmlModel> models, const ManifoldBatch& points,
                         Labels first, Labels second) {
   require_pairs({first, second, Indices(first.size())}, points.count());
-  for (const RmmlModel& model : models) require_space(points.space, model.space);
+  for (const RmmlModel& model : models) model.require_like_training(points);
   const Index order = points.space.order;
   Matrix distances(models.size(), first.size());
   parallel_for(distances.cols(), grain_for(1.0 * order * order * order),

@@ -38,7 +38,8 @@ Matrix view_of(const Matrix& frames, View view, const SetClassifierModel& model)
   if (shape.height == 0)
     return view == View::values ? frames : local_contrasts(frames, model.neighbors);
   if (view == View::colors) return color_histograms(frames);
-  const auto [height, width] = shrunk(shape, view == View::values ? 400 : 4096);
+  const auto [height, width] =
+      shrunk(shape, view == View::values ? model.recipe.value_pixels : model.recipe.edge_pixels);
   Matrix grey = grey_thumbnails(frames, shape, height, width);
   return view == View::values ? grey : orientation_histograms(grey, height, width);
 }
@@ -52,16 +53,18 @@ std::vector<Matrix> view_all(const SetClassifierModel& model, FrameSets sets, In
 }
 
 /// The Gaussians and the subspaces of one view.
-std::array<ManifoldBatch, 2> describe_view(std::vector<Matrix> frames, Index view, double scale) {
+std::array<ManifoldBatch, 2> describe_view(const SetClassifierModel& model,
+                                           std::vector<Matrix> frames, Index view) {
   std::vector<FrameSet> sets;
   for (Matrix& set : frames) {
-    set *= scale;
+    set *= model.scales[view];
     // Frames that differ can still share a histogram. A faint variation keeps the Gaussian defined.
     if (view > 0 && (set.rowwise() - set.row(0)).isZero(1e-6)) set.row(0).array() += 1e-4;
     sets.push_back(as_frame_set(set));
   }
-  const Index rank = std::clamp<Index>(sets[0].features / 2, 1, 10);
-  return {embed_gaussians(sets), span_subspaces(sets, {.rank = rank, .allow_lower_rank = true})};
+  const Index rank = std::clamp<Index>(sets[0].features / 2, 1, model.recipe.largest_rank);
+  return {embed_gaussians(sets, model.recipe.gaussian),
+          span_subspaces(sets, {.rank = rank, .allow_lower_rank = true})};
 }
 
 double peak_of(FrameSets sets) {
@@ -69,7 +72,26 @@ double peak_of(FrameSets sets) {
   for (Index i = 0; i < std::ssize(sets); ++i) {
     peak = std::max(peak, finite_frames(sets, i).cwiseAbs().maxCoeff());
   }
-  return peak > 0 ? peak : 1;
+  return peak;
+}
+
+/// The points of all views stay in memory, and the frames of one view while it is described.
+void require_room(const SetClassifierModel& model, FrameSets sets) {
+  double values = 0, largest_view = 0;
+  for (Index view = 0; view < model.scales.size(); ++view) {
+    const double order =
+        view_of(sets[0].part(0, 1).matrix() / model.peak, static_cast<View>(view), model).cols() +
+        1;
+    double frames = 0;
+    for (const FrameSet& set : sets) {
+      frames += set.count * order;
+      values += (std::min(set.count + 1.0, order) + model.recipe.largest_rank) * order;
+    }
+    largest_view = std::max(largest_view, frames);
+  }
+  // The kernel's products hold about two more copies of one view's points.
+  const double working = std::max(largest_view, 2 * values / model.scales.size());
+  require_memory(8 * (values + working), "SetClassifier on these sets");
 }
 
 Matrix kernel_against_training(const SetClassifierModel& model, FrameSets sets) {
@@ -77,15 +99,13 @@ Matrix kernel_against_training(const SetClassifierModel& model, FrameSets sets) 
     fail("SetClassifier was fitted on ", model.features, " features, but the sets have ",
          sets[0].features, "; use the same frame size");
   }
-  if (const double ratio = peak_of(sets) / model.peak; ratio > 100) {
-    fail("SetClassifier: the features are ", std::lround(ratio),
-         " times larger than in training; use the same scale (uint8 counts as 0..1)");
-  }
+  // One peak stands for all the training sets, so it gets a wider margin than a range would.
+  FeatureScale{model.peak / 3, model.peak * 3}.require_like(Vector::Constant(1, peak_of(sets)));
+  require_room(model, sets);
   Matrix kernel = Matrix::Zero(std::ssize(sets), model.discriminant.coefficients.cols());
   auto term = model.terms.begin();
   for (Index view = 0; view < model.scales.size(); ++view) {
-    for (const auto& points :
-         describe_view(view_all(model, sets, view), view, model.scales[view])) {
+    for (const auto& points : describe_view(model, view_all(model, sets, view), view)) {
       kernel += term->weight * embedded_kernel(points, term->training, term->metric);
       ++term;
     }
@@ -99,6 +119,7 @@ SetClassifierModel fit_set_classifier(FrameSets sets, Labels labels) {
   const Index count = std::ssize(sets);
   require_kernel_order(count);
   SetClassifierModel model{.features = common_feature_count(sets, 2), .peak = peak_of(sets)};
+  if (model.peak == 0) model.peak = 1;
   const bool has_pairs = std::ssize(at_least_two_classes(labels, count)) < count;
   FrameShape shape = sets[0].shape;
   if (std::min(shape.height, shape.width) < kSmallestImageSide) shape = {};
@@ -109,6 +130,7 @@ SetClassifierModel fit_set_classifier(FrameSets sets, Labels labels) {
   }
   const bool has_edges = shape.height > 0 || !model.neighbors.empty();
   model.scales.resize(shape.channels == 3 ? 3 : (has_edges ? 2 : 1));
+  require_room(model, sets);
 
   Matrix kernel = Matrix::Zero(count, count);
   for (Index view = 0; view < model.scales.size(); ++view) {
@@ -117,7 +139,7 @@ SetClassifierModel fit_set_classifier(FrameSets sets, Labels labels) {
     for (const Matrix& set : frames) mean_square += set.squaredNorm() / set.size() / count;
     // vN-MLE depends on scale, and its constants suit pixels between 0 and 1.
     model.scales[view] = mean_square > 0 ? 0.5 / std::sqrt(mean_square) : 1;
-    for (ManifoldBatch& points : describe_view(std::move(frames), view, model.scales[view])) {
+    for (ManifoldBatch& points : describe_view(model, std::move(frames), view)) {
       KernelTerm term{.training = std::move(points)};
       const PointSpace& space = term.training.space;
       if (has_pairs && space.manifold == Manifold::spd && space.order <= kLargestLearnedOrder) {
@@ -142,6 +164,25 @@ Matrix transform(const SetClassifierModel& model, FrameSets sets) {
 
 Indices predict(const SetClassifierModel& model, FrameSets sets) {
   return predict(model.discriminant, kernel_against_training(model, sets));
+}
+
+void SetClassifierModel::validate() const {
+  const Indices& shape = frame_shape;
+  bool fits = shape.size() == 3 && features > 0 && features < Index{1} << 31U && peak > 0 &&
+              std::ssize(terms) == 2 * scales.size() && recipe.largest_rank > 0 &&
+              recipe.value_pixels >= 1 && recipe.edge_pixels >= 1;
+  if (fits && shape[0] != 0) {
+    fits = std::ranges::min(shape) > 0 && 1.0 * shape[0] * shape[1] * shape[2] == features &&
+           scales.size() == (shape[2] == 3 ? 3 : 2);
+  } else if (fits) {
+    const Index views = neighbors.empty() ? 1 : 2;
+    fits = scales.size() == views &&
+           std::ssize(neighbors) == (views - 1) * kNeighborsPerFeature * features &&
+           std::ranges::all_of(neighbors, [&](Index j) { return j >= 0 && j < features; });
+  }
+  for (const KernelTerm& term : terms)
+    fits = fits && term.training.count() == discriminant.coefficients.cols();
+  require_fitting_fields(fits, "a SetClassifier");
 }
 
 }  // namespace riemetric

@@ -161,6 +161,7 @@ SpdmlModel fit_spdml(const ManifoldBatch& points, PairList pairs, const SpdmlOpt
     fail("SPDML: n_components must be positive, and max_iter at least 0");
   const Index order = points.space.order;
   SpdmlModel model{options.metric, Matrix::Identity(std::min(options.dimension, order), order), {}};
+  model.scale = FeatureScale::of(points.magnitudes);
   model.convergence = conjugate_gradient(
       [&](const Matrix& w) { return spdml_objective(points, pairs, options.metric, w); },
       model.projection, {.max_steps = options.max_steps, .orthonormal = true});
@@ -188,6 +189,7 @@ SpdmlModel fit_spdml(const ManifoldBatch& points, Labels labels, const SpdmlOpti
 }
 
 MatrixBatch transform(const SpdmlModel& model, const ManifoldBatch& points) {
+  model.scale.require_like(points.magnitudes);
   Matrix thin;
   return reduce(points, model.projection, thin);
 }
@@ -197,5 +199,7 @@ Matrix pairwise_distance(const SpdmlModel& model, const ManifoldBatch& queries,
   return pairwise_distance(transform(model, queries), transform(model, gallery), {model.metric},
                            true);
 }
+
+void SpdmlModel::validate() const { require_fitting_fields(shortens(projection), "SPDML"); }
 
 }  // namespace riemetric

@@ -118,22 +118,8 @@ XqdaModel solve_in_span(const FeatureView& x, const XqdaPairs& pairs, const Xqda
           options.distance};
 }
 
-}  // namespace
-
-void require_valid(const XqdaOptions& options) {
-  if (!std::isfinite(options.regularization) || options.regularization <= 0) {
-    fail("XQDA: regularization must be positive, not ", options.regularization);
-  }
-  if (options.distance == XqdaDistance::cosine && options.solver != XqdaSolver::eigen) {
-    fail("XQDA: the cosine distance needs the solver 'eigen'");
-  }
-  if (options.max_dimension < 0) {
-    fail("XQDA: max_dimension must be positive, not ", options.max_dimension);
-  }
-}
-
-XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras,
-                   const XqdaOptions& options) {
+XqdaModel solve_any_size(const FeatureView& features, Labels identities, Labels cameras,
+                         const XqdaOptions& options) {
   if (features.rows() == 0 || features.cols() == 0) {
     fail("XQDA: the features are empty (", features.rows(), "×", features.cols(), ")");
   }
@@ -161,11 +147,41 @@ XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels camera
   return plain_model(std::move(mean), std::move(directions), std::move(signs), options);
 }
 
+}  // namespace
+
+void require_valid(const XqdaOptions& options) {
+  if (!std::isfinite(options.regularization) || options.regularization <= 0) {
+    fail("XQDA: regularization must be positive, not ", options.regularization);
+  }
+  if (options.distance == XqdaDistance::cosine && options.solver != XqdaSolver::eigen) {
+    fail("XQDA: the cosine distance needs the solver 'eigen'");
+  }
+  if (options.max_dimension < 0) {
+    fail("XQDA: max_dimension must be positive, not ", options.max_dimension);
+  }
+}
+
+XqdaModel fit_xqda(const FeatureView& features, Labels identities, Labels cameras,
+                   const XqdaOptions& options) {
+  XqdaModel model = solve_any_size(features, identities, cameras, options);
+  model.scale = FeatureScale::of(row_magnitudes(features));
+  return model;
+}
+
+void XqdaModel::validate() const {
+  const FeatureView rows = view_of(basis);
+  require_fitting_fields(rows.rows() > 0 && rows.cols() > 0 && rows.cols() == mean.size() &&
+                             signs.size() == rows.rows() &&
+                             (mixing.size() == 0 || has_order(mixing, rows.rows())),
+                         "XQDA");
+}
+
 Matrix transform(const XqdaModel& model, const FeatureView& features) {
   if (features.cols() != model.mean.size()) {
     fail("XQDA: the model was fitted on ", model.mean.size(), " features, but got ",
          features.cols(), "; use the same descriptor");
   }
+  model.scale.require_like(row_magnitudes(features));
   Matrix coordinates = project(features, model.mean, view_of(model.basis));
   if (model.mixing.size() > 0) coordinates = product(coordinates, model.mixing.transpose());
   require_finite_rows(coordinates, kRow);

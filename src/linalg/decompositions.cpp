@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/interruptible.hpp"
 #include "core/lapack.hpp"
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/parallel.hpp"
@@ -76,13 +77,7 @@ Eigensystem syevd(Matrix a, bool with_vectors) {
   return {std::move(values), std::move(a)};
 }
 
-}  // namespace
-
-Eigensystem symmetric_eigen(Matrix a) { return syevd(std::move(a), true); }
-
-Vector symmetric_eigenvalues(Matrix a) { return syevd(std::move(a), false).values; }
-
-TridiagonalForm tridiagonal_form(Matrix a) {
+TridiagonalForm sytrd(Matrix a) {
   const FortranInt n(a.rows());
   Vector diagonal(a.rows());
   Vector below(a.rows() - 1);
@@ -99,18 +94,7 @@ TridiagonalForm tridiagonal_form(Matrix a) {
   return {std::move(diagonal), std::move(below), std::move(a)};
 }
 
-Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor) {
-  const FortranInt n(a.rows());
-  int info = 0;
-  Lapack(a.rows())->dsygst(FortranInt(1), "U", n, a.data(), n, b_factor.data(), n, &info);
-  require_success(info, "dsygst");
-  mirror_lower(a);
-  Eigensystem system = symmetric_eigen(std::move(a));
-  solve_lower(b_factor, Solve::right, system.vectors);
-  return system;
-}
-
-std::optional<Matrix> cholesky(Matrix a) {
+std::optional<Matrix> potrf(Matrix a) {
   const FortranInt n(a.rows());
   int info = 0;
   if (a.size() > 0) Lapack(a.rows())->dpotrf("U", n, a.data(), n, &info);
@@ -119,7 +103,7 @@ std::optional<Matrix> cholesky(Matrix a) {
   return a;
 }
 
-PivotedCholesky pivoted_cholesky(Matrix a, double tolerance) {
+PivotedCholesky pstrf(Matrix a, double tolerance) {
   const FortranInt n(a.rows());
   const double threshold = tolerance * a.diagonal().maxCoeff();
   std::vector<int> pivots(a.rows());
@@ -133,6 +117,56 @@ PivotedCholesky pivoted_cholesky(Matrix a, double tolerance) {
   for (const int pivot : pivots) result.pivots.push_back(pivot - 1);
   return result;
 }
+
+Matrix trtri(Matrix lower) {
+  const FortranInt n(lower.rows());
+  int info = 0;
+  Lapack(lower.rows())->dtrtri("U", "N", n, lower.data(), n, &info);
+  require_success(info, "dtrtri");
+  return lower;
+}
+
+/// L⁻¹ A L⁻ᵀ, on and below the diagonal.
+Matrix sygst(Matrix a, const Matrix& factor) {
+  const FortranInt n(a.rows());
+  int info = 0;
+  Lapack(a.rows())->dsygst(FortranInt(1), "U", n, a.data(), n, factor.data(), n, &info);
+  require_success(info, "dsygst");
+  return a;
+}
+
+/// Calls routine(a, more...) so that the user can cancel it.
+template <class Routine, class... More>
+auto factorize(Routine routine, Matrix a, More... more) {
+  const auto order = static_cast<long>(std::cbrt(1.0 * a.size() * std::min(a.rows(), a.cols())));
+  return interruptible(order, [routine, a = std::move(a), ... more = std::move(more)]() mutable {
+    return routine(std::move(a), more...);
+  });
+}
+
+}  // namespace
+
+Eigensystem symmetric_eigen(Matrix a) { return factorize(syevd, std::move(a), true); }
+
+Vector symmetric_eigenvalues(Matrix a) { return factorize(syevd, std::move(a), false).values; }
+
+Eigensystem generalized_eigen(Matrix a, const Matrix& b_factor) {
+  a = factorize(sygst, std::move(a), b_factor);
+  mirror_lower(a);
+  Eigensystem system = symmetric_eigen(std::move(a));
+  solve_lower(b_factor, Solve::right, system.vectors);
+  return system;
+}
+
+TridiagonalForm tridiagonal_form(Matrix a) { return factorize(sytrd, std::move(a)); }
+
+std::optional<Matrix> cholesky(Matrix a) { return factorize(potrf, std::move(a)); }
+
+PivotedCholesky pivoted_cholesky(Matrix a, double tolerance) {
+  return factorize(pstrf, std::move(a), tolerance);
+}
+
+Matrix invert_lower(Matrix lower) { return factorize(trtri, std::move(lower)); }
 
 Echelon echelon(const Matrix& a) {
   // Aᵀ = P [L₁; L₂] U, so the trailing part is (L₂ L₁⁻¹)ᵀ.
@@ -160,7 +194,9 @@ void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b) {
   const bool transposed = how == Solve::left_transposed || how == Solve::right_transposed;
   const Index systems = left ? b.cols() : b.rows();
   const Index share = (systems + available_threads() - 1) / available_threads();
-  const Index grain = std::max(share, grain_for(0.25 * lower.size()));
+  // A task of about 10¹⁰ operations still lets Ctrl-C through in time.
+  const Index longest = std::max<Index>(10'000'000'000 / lower.size(), 64);
+  const Index grain = std::max(std::min(share, longest), grain_for(0.25 * lower.size()));
   parallel_for(systems, grain, [&](Index begin, Index end) {
     auto part =
         left ? b.block(0, begin, b.rows(), end - begin) : b.block(begin, 0, end - begin, b.cols());
@@ -169,14 +205,6 @@ void solve_lower(const MatrixView& lower, Solve how, MatrixSpan b) {
                     FortranInt(part.rows()), &one, lower.data(), FortranInt(lower.outerStride()),
                     part.data(), FortranInt(b.outerStride()));
   });
-}
-
-Matrix invert_lower(Matrix lower) {
-  const FortranInt n(lower.rows());
-  int info = 0;
-  Lapack(lower.rows())->dtrtri("U", "N", n, lower.data(), n, &info);
-  require_success(info, "dtrtri");
-  return lower;
 }
 
 Matrix cholesky_solve(const Matrix& factor, Matrix b) {
@@ -197,8 +225,8 @@ bool orthonormalize(MatrixSpan rows) {
   return true;
 }
 
-SingularSystem svd(Matrix a) { return gesdd(std::move(a), true); }
+SingularSystem svd(Matrix a) { return factorize(gesdd, std::move(a), true); }
 
-Vector singular_values(Matrix a) { return gesdd(std::move(a), false).values; }
+Vector singular_values(Matrix a) { return factorize(gesdd, std::move(a), false).values; }
 
 }  // namespace riemetric

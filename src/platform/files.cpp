@@ -21,6 +21,17 @@ void require(bool succeeded, const fs::path& path) {
   if (!succeeded) throw fs::filesystem_error("", path, {errno, std::generic_category()});
 }
 
+/// Both kinds of lock belong to the open file, so they also hold between threads.
+bool set_lock(int file, bool locked) {
+#ifdef F_OFD_SETLK
+  struct flock whole{};
+  whole.l_type = locked ? F_WRLCK : F_UNLCK;
+  return fcntl(file, F_OFD_SETLK, &whole) == 0;
+#else
+  return flock(file, (locked ? LOCK_EX : LOCK_UN) | LOCK_NB) == 0;
+#endif
+}
+
 }  // namespace
 
 FileDescriptor::FileDescriptor(const fs::path& path, int flags, unsigned permissions)
@@ -87,17 +98,19 @@ void copy_access_rights(const fs::path& from, const fs::path& to) {
   require(chmod(to.c_str(), status.st_mode & 0777U) == 0, to);
 }
 
-FolderLock::FolderLock(const fs::path& folder, bool exclusive)
-    : folder_(folder, O_RDONLY | O_DIRECTORY) {
+FileLock::FileLock(const fs::path& path, const fs::path& like) : file_(path, O_RDWR | O_CREAT) {
+  // All who may change the gallery must be able to open its lock. Only its owner can see to that.
+  if (struct stat status{}; stat(like.c_str(), &status) == 0)
+    fchmod(file_, (status.st_mode & 0666U) | 0600U);
   // Trying in turns keeps the wait open to Ctrl-C.
-  while (flock(folder_, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0) {
-    require(errno == EWOULDBLOCK, folder);
+  while (!set_lock(file_, true)) {
+    require(errno == EAGAIN || errno == EACCES, path);
     InterruptScope::poll();
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 
 // A child that was forked meanwhile shares the descriptor, so closing alone would not unlock.
-FolderLock::~FolderLock() { flock(folder_, LOCK_UN); }
+FileLock::~FileLock() { set_lock(file_, false); }
 
 }  // namespace riemetric

@@ -45,16 +45,18 @@ void sync_folder(const std::filesystem::path& folder) noexcept;
 /// Gives `to` the permissions of `from`, and its owner and group as far as this user may.
 void copy_access_rights(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Holds a folder against other threads and processes. The system lets go if this one dies.
-class FolderLock {
+/// Holds a lock against other threads, processes and hosts. The system lets go if this one dies.
+/// The lock is on a regular file, since NFS passes no lock on a folder to its server.
+class FileLock {
  public:
-  FolderLock(const std::filesystem::path& folder, bool exclusive);
-  ~FolderLock();
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
+  /// Creates the file if need be, with the permissions of `like` if that exists.
+  FileLock(const std::filesystem::path& path, const std::filesystem::path& like);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
 
  private:
-  FileDescriptor folder_;
+  FileDescriptor file_;
 };
 
 }  // namespace riemetric

@@ -31,7 +31,7 @@ bool Replacement::is_draft(const fs::path& path) {
   return name.starts_with(kDraftStart) && name.ends_with(kDraftEnd);
 }
 
-fs::path Replacement::add(const fs::path& path) {
+fs::path Replacement::add(const fs::path& path, const fs::path& like) {
   const fs::path target = destination(path);
   const bool exists = fs::exists(target);
   if (exists && !fs::is_regular_file(target))
@@ -44,14 +44,14 @@ fs::path Replacement::add(const fs::path& path) {
     fail(path.string(), ": is named for two outputs; give each its own file");
   const fs::path content = hidden_name_beside(target, kDraftEnd);
   // The file that is replaced may be private, so no one else can read its draft.
-  create_file(content, /*is_private=*/exists);
-  return drafts_.emplace_back(Draft{content, target}).content;
+  create_file(content, /*is_private=*/exists || !like.empty());
+  return drafts_.emplace_back(Draft{content, target, exists ? target : like}).content;
 }
 
 void Replacement::commit() {
   for (const Draft& draft : drafts_) {
     sync_to_disk(draft.content);
-    if (fs::exists(draft.target)) copy_access_rights(draft.target, draft.content);
+    if (!draft.rights.empty()) copy_access_rights(draft.rights, draft.content);
   }
   std::vector<std::pair<fs::path, fs::path>> moved;
   std::vector<fs::path> earlier_files;

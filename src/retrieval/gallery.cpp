@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/hash.hpp"
 #include "riemetric/core/parallel.hpp"
 #include "riemetric/learning/neighbors.hpp"
 
@@ -13,83 +14,38 @@ namespace {
 /// The most values in a segment, which bounds what one change rewrites.
 constexpr Index kSegmentValues = Index{1} << 22U;
 constexpr Index kShortlist = 300;
+/// Squares of larger entries would overflow.
+constexpr double kLargestEntry = 1e140;
 
-class SegmentBuilder {
- public:
-  SegmentBuilder(Index count, const Vector& signs)
-      : signs_(signs), vectors_(allocate<float>(count, signs.size())) {}
+using Row = std::pair<const Segment*, Index>;
 
-  template <class Row>
-  void add(const Row& vector, std::string_view name, std::int64_t stamp) {
-    vectors_.row(std::ssize(ends_)) = vector.template cast<float>();
-    text_.insert(text_.end(), name.begin(), name.end());
-    ends_.push_back(std::ssize(text_));
-    stamps_.push_back(stamp);
+std::shared_ptr<const Segment> gathered(const std::vector<Row>& rows, const Vector& signs) {
+  Matrix vectors = allocate(std::ssize(rows), signs.size());
+  std::vector<ItemInfo> items;
+  for (const auto& [segment, row] : rows) {
+    vectors.row(std::ssize(items)) = segment->vector(row);
+    items.push_back(segment->info(row));
   }
+  return Segment::make(std::move(vectors), items, signs);
+}
 
-  void add(const Segment& source, const Indices& items) {
-    for (const Index i : items) {
-      add(Eigen::RowVectorXf::Map(source.block.vectors + i * signs_.size(), signs_.size()),
-          source.name(i), source.stamps.values<std::int64_t>(1)[i]);
-    }
-  }
-
-  std::shared_ptr<const Segment> finish() {
-    const Index count = vectors_.rows();
-    const Index letters = std::ssize(text_);
-    Segment segment{Tensor::own(std::move(vectors_), {count, signs_.size()}),
-                    Tensor::own(std::move(text_), {letters}),
-                    Tensor::own(std::move(ends_), {count}),
-                    Tensor::own(std::move(stamps_), {count})};
-    segment.prepare(signs_);
-    return std::make_shared<const Segment>(std::move(segment));
-  }
-
- private:
-  const Vector& signs_;
-  Table<float> vectors_;
-  std::vector<std::uint8_t> text_;
-  std::vector<std::int64_t> ends_;
-  std::vector<std::int64_t> stamps_;
-};
-
-std::vector<std::int64_t> hash_rows(const FeatureView& vectors) {
-  std::vector<std::int64_t> hashes(vectors.rows());
+Indices hash_rows(const FeatureView& vectors) {
+  std::vector<Bytes> rows;
   vectors.visit([&](auto table) {
-    for (Index i = 0; i < table.rows(); ++i) {
-      const Eigen::RowVectorXf row = table.row(i).template cast<float>();
-      hashes[i] = std::hash<std::string_view>()(
-          {reinterpret_cast<const char*>(row.data()), row.size() * sizeof(float)});
-    }
+    for (Index i = 0; i < table.rows(); ++i)
+      rows.push_back(std::as_bytes(std::span(table.row(i).data(), table.cols())));
   });
-  return hashes;
+  const std::vector<std::uint64_t> hashes = xxh3_each(rows);
+  return {hashes.begin(), hashes.end()};
 }
 
 }  // namespace
 
-void Segment::prepare(const Vector& signs) {
-  const float* values = vectors.values<float>(2).data();
-  const auto bounds = ends.values<std::int64_t>(1);
-  const Index items = std::ssize(bounds);
-  if (items == 0 || vectors.shape != Indices{items, signs.size()} ||
-      std::ssize(stamps.values<std::int64_t>(1)) != items || !std::ranges::is_sorted(bounds) ||
-      bounds.front() < 0 || bounds.back() != std::ssize(text.values<std::uint8_t>(1))) {
-    fail("the vectors and the names of a segment do not fit together");
-  }
-  block = search_block(values, items, signs);
-}
-
-std::string_view Segment::name(Index i) const {
-  const auto* bounds = static_cast<const std::int64_t*>(ends.data.get());
-  const auto* letters = static_cast<const char*>(text.data.get());
-  return {letters + (i == 0 ? 0 : bounds[i - 1]), letters + bounds[i]};
-}
-
-Gallery::Gallery(Vector signs, Segments segments)
-    : signs_(std::move(signs)), segments_(std::move(segments)) {
-  if (signs_.size() == 0 || !(signs_.array().abs() <= 1).all()) {
-    fail("a gallery needs a sign from −1 to 1 for each of at least one dimension");
-  }
+Gallery::Gallery(Vector signs, Segments segments, std::int64_t next_id)
+    : signs_(std::move(signs)), segments_(std::move(segments)), next_id_(next_id) {
+  if (!(signs_.array().abs() <= 1).all())
+    fail("a gallery needs a sign from −1 to 1 for each dimension");
+  if (next_id < 0 || next_id > Index{1} << 62U) fail("a gallery's next id is out of range");
   renumber();
 }
 
@@ -109,34 +65,57 @@ std::string_view Gallery::name(Index item) const {
   return segment->name(row);
 }
 
-Table<float> Gallery::vectors(const Indices& items) const {
-  Table<float> rows = allocate<float>(std::ssize(items), signs_.size());
+ItemInfo Gallery::info(Index item) const {
+  const auto [segment, row] = locate(item);
+  return segment->info(row);
+}
+
+Matrix Gallery::exact_vectors(const Indices& items) const {
+  Matrix rows = allocate(std::ssize(items), signs_.size());
   for (Index i = 0; i < rows.rows(); ++i) {
     const auto [segment, row] = locate(items[i]);
-    std::copy_n(segment->block.vectors + row * rows.cols(), rows.cols(), rows.row(i).data());
+    rows.row(i) = segment->vector(row);
   }
   return rows;
 }
 
-Indices Gallery::missing(Names names, Labels stamps) const {
-  require_label_count(stamps, std::ssize(names), "stamps");
-  // The newcomers are hashed, not the gallery, so that memory does not grow with it.
-  std::unordered_map<std::string_view, Index> wanted(names.size());
-  for (Index i = 0; i < std::ssize(names); ++i) {
-    if (stamps[wanted.emplace(names[i], i).first->second] != stamps[i])
-      fail("two different items have the name '", names[i], "'; give each its own");
+Table<float> Gallery::vectors(const Indices& items) const {
+  Table<float> rows = allocate<float>(std::ssize(items), signs_.size());
+  for (Index i = 0; i < rows.rows(); ++i) {
+    const auto [segment, row] = locate(items[i]);
+    const Vector vector = segment->vector(row);
+    if (!(vector.cwiseAbs().maxCoeff() < 1e38))
+      fail("vector ", items[i], " is too large for float32; scale the features down");
+    rows.row(i) = vector.cast<float>();
   }
-  for (const auto& segment : segments_) {
-    const auto stored = segment->stamps.values<std::int64_t>(1);
-    for (Index i = 0; i < segment->count(); ++i) {
-      const auto found = wanted.find(segment->name(i));
-      if (found != wanted.end() && stamps[found->second] == stored[i]) wanted.erase(found);
+  return rows;
+}
+
+Indices Gallery::find(Names names) const {
+  // The names asked for are hashed, not the gallery, so that memory does not grow with it.
+  std::unordered_map<std::string_view, Index> positions(names.size());
+  for (const std::string& name : names) positions.emplace(name, -1);
+  for (std::size_t s = 0; s < segments_.size() && !names.empty(); ++s) {
+    for (Index i = 0; i < segments_[s]->count(); ++i) {
+      const auto found = positions.find(segments_[s]->name(i));
+      if (found != positions.end()) found->second = starts_[s] + i;
     }
   }
-  Indices positions;
-  for (const auto& [name, position] : wanted) positions.push_back(position);
-  std::ranges::sort(positions);
-  return positions;
+  Indices found;
+  for (const std::string& name : names) found.push_back(positions[name]);
+  return found;
+}
+
+Indices Gallery::with_contents(Labels contents) const {
+  const std::unordered_set<std::int64_t> wanted(contents.begin(), contents.end());
+  Indices found;
+  for (std::size_t s = 0; s < segments_.size() && !wanted.empty(); ++s) {
+    const auto stored = segments_[s]->contents.values<std::int64_t>(1);
+    for (Index i = 0; i < std::ssize(stored); ++i) {
+      if (wanted.contains(stored[i])) found.push_back(starts_[s] + i);
+    }
+  }
+  return found;
 }
 
 /// A segment absorbs those before it that are no larger, so n single additions leave log n.
@@ -148,57 +127,124 @@ void Gallery::append(std::shared_ptr<const Segment> segment) {
     count += (*--first)->count();
   }
   if (first + 1 == segments_.end()) return;
-  SegmentBuilder joined(count, signs_);
-  std::for_each(first, segments_.end(),
-                [&](const auto& part) { joined.add(*part, all_indices(part->count())); });
-  *first = joined.finish();
+  std::vector<Row> rows;
+  for (const auto& part : std::span(first, segments_.end())) {
+    for (Index i = 0; i < part->count(); ++i) rows.emplace_back(part.get(), i);
+  }
+  *first = gathered(rows, signs_);
   segments_.erase(first + 1, segments_.end());
 }
 
-Index Gallery::add(const FeatureView& vectors, Names names, Labels stamps) {
-  if (vectors.rows() != std::ssize(names)) {
-    fail("there are ", names.size(), " names for ", vectors.rows(), " items; give one each");
+void Gallery::append_all(const FeatureView& vectors, const Indices& rows,
+                         std::span<const ItemInfo> items) {
+  const Index most = kSegmentValues / signs_.size() + 1;
+  for (Index first = 0; first < std::ssize(rows); first += most) {
+    InterruptScope::poll();
+    Matrix part = allocate(std::min(most, std::ssize(rows) - first), signs_.size());
+    vectors.visit([&](auto table) {
+      for (Index i = 0; i < part.rows(); ++i)
+        part.row(i) = table.row(rows[first + i]).template cast<double>();
+    });
+    if (part.cwiseAbs().maxCoeff() > kLargestEntry)
+      fail("a vector has an entry above ", kLargestEntry, "; scale the features down");
+    const auto described = items.subspan(first, part.rows());
+    append(Segment::make(std::move(part), described, signs_));
   }
-  if (vectors.cols() != signs_.size()) {
+  renumber();
+}
+
+Index Gallery::add(const FeatureView& vectors, std::vector<ItemInfo> items) {
+  if (vectors.rows() != std::ssize(items)) {
+    fail("there are ", items.size(), " names for ", vectors.rows(), " items; give one each");
+  }
+  if (items.empty()) return 0;
+  Gallery changed = *this;
+  if (signs_.size() == 0) changed.signs_ = Vector::Ones(vectors.cols());
+  if (vectors.cols() != changed.signs_.size() || vectors.cols() == 0) {
     fail("the vectors have ", vectors.cols(), " entries, but the gallery's have ", signs_.size(),
          "; use the gallery's model");
   }
   require_finite_rows(vectors, "vector");
-  const auto hashes = stamps.empty() ? hash_rows(vectors) : std::vector<std::int64_t>();
-  const Labels versions = stamps.empty() ? hashes : stamps;
-  const Indices fresh = missing(names, versions);
-  std::vector<std::string> replaced;
-  for (const Index i : fresh) replaced.push_back(names[i]);
-  Gallery changed = *this;
-  changed.remove(replaced);
-  const Index most = kSegmentValues / signs_.size() + 1;
-  for (Index first = 0; first < std::ssize(fresh); first += most) {
-    InterruptScope::poll();
-    const auto part = std::span(fresh).subspan(first, std::min(most, std::ssize(fresh) - first));
-    SegmentBuilder builder(std::ssize(part), signs_);
-    vectors.visit([&](auto table) {
-      for (const Index i : part) builder.add(table.row(i), names[i], versions[i]);
-    });
-    changed.append(builder.finish());
+  const auto is_bare = [](const ItemInfo& item) { return item.stamp == 0 && item.content == 0; };
+  const Indices hashes = std::ranges::any_of(items, is_bare) ? hash_rows(vectors) : Indices();
+  std::vector<std::string> names;
+  for (ItemInfo& item : items) {
+    if (is_bare(item)) item.stamp = hashes[names.size()];
+    names.push_back(item.name);
   }
-  changed.renumber();
+  const Indices positions = find(names);
+  std::unordered_map<std::string_view, Index> firsts(items.size());
+  std::vector<std::string> replaced;
+  std::vector<ItemInfo> fresh;
+  Indices rows;
+  for (Index i = 0; i < vectors.rows(); ++i) {
+    if (const Index first = firsts.emplace(names[i], i).first->second; first != i) {
+      if (items[first] == items[i]) continue;
+      fail("two different items have the name '", names[i], "'; give each its own");
+    }
+    ItemInfo item = items[i];
+    if (positions[i] >= 0) {
+      const ItemInfo earlier = info(positions[i]);
+      item.id = earlier.id;
+      if (item.label.empty()) item.label = earlier.label;
+      if (item == earlier) continue;
+      replaced.push_back(item.name);
+    } else {
+      item.id = changed.next_id_++;
+    }
+    fresh.push_back(std::move(item));
+    rows.push_back(i);
+  }
+  changed.remove(replaced);
+  changed.append_all(vectors, rows, fresh);
   *this = std::move(changed);
-  return std::ssize(fresh);
+  return std::ssize(rows);
+}
+
+Index Gallery::add(const FeatureView& vectors, Names names, Labels stamps) {
+  if (!stamps.empty()) require_label_count(stamps, std::ssize(names), "stamps");
+  std::vector<ItemInfo> items;
+  for (const std::string& name : names)
+    items.push_back({.name = name, .stamp = stamps.empty() ? 0 : stamps[items.size()]});
+  return add(vectors, std::move(items));
+}
+
+Index Gallery::amend(std::span<const ItemInfo> items) {
+  std::unordered_map<std::int64_t, const ItemInfo*> by_id;
+  std::vector<std::string> names;
+  for (const ItemInfo& item : items) names.push_back(item.name);
+  const Indices holders = find(names);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    // Another writer may have given the name to an item of its own meanwhile.
+    if (holders[i] < 0 || info(holders[i]).id == items[i].id) by_id[items[i].id] = &items[i];
+  }
+  Index count = 0;
+  for (auto& segment : segments_) {
+    const auto ids = segment->ids.values<std::int64_t>(1);
+    if (std::ranges::none_of(ids, [&](std::int64_t id) { return by_id.contains(id); })) continue;
+    std::vector<ItemInfo> described;
+    for (const std::int64_t id : ids) {
+      count += by_id.contains(id);
+      described.push_back(by_id.contains(id) ? *by_id[id] : segment->info(std::ssize(described)));
+    }
+    auto changed = std::make_shared<Segment>(*segment);
+    changed->describe(described);
+    segment = std::move(changed);
+  }
+  return count;
 }
 
 Index Gallery::remove(Names names) {
-  if (size() == 0) return 0;
+  if (size() == 0 || names.empty()) return 0;
   const std::unordered_set<std::string_view> unwanted(names.begin(), names.end());
   Segments remaining;
   for (const auto& segment : segments_) {
-    Indices kept = all_indices(segment->count());
-    if (std::erase_if(kept, [&](Index i) { return unwanted.contains(segment->name(i)); }) == 0) {
-      remaining.push_back(segment);
-    } else if (!kept.empty()) {
-      SegmentBuilder builder(std::ssize(kept), signs_);
-      builder.add(*segment, kept);
-      remaining.push_back(builder.finish());
+    std::vector<Row> kept;
+    for (Index i = 0; i < segment->count(); ++i) {
+      if (!unwanted.contains(segment->name(i))) kept.emplace_back(segment.get(), i);
     }
+    if (!kept.empty())
+      remaining.push_back(std::ssize(kept) == segment->count() ? segment : gathered(kept, signs_));
   }
   const Index before = size();
   segments_ = std::move(remaining);
@@ -220,7 +266,7 @@ Matches Gallery::search(const FeatureView& queries, Index k,
   parallel_for(queries.rows(), [&](Index q) {
     const Indices items(shortlists.row(q).begin(), shortlists.row(q).end());
     const Vector distances =
-        rerank(queries.middle_rows(q, 1), vectors(items), *reranking).cast<double>();
+        rerank(queries.middle_rows(q, 1), exact_vectors(items), *reranking).cast<double>();
     const Indices order = nearest(distances, k);
     matches.items.row(q) = shortlists(q, order);
     matches.distances.row(q) = distances(order);

@@ -17,7 +17,7 @@ using Codes = Eigen::SparseMatrix<float, Eigen::RowMajor, Index>;
 
 Matches nearest_in_pool(const Table<float>& pool, double sign, Index k) {
   const Vector signs = Vector::Constant(pool.cols(), sign);
-  const SearchBlock block = search_block(pool.data(), pool.rows(), signs);
+  const SearchBlock block(pool.data(), pool.rows(), signs);
   return nearest_items(pool, std::array{&block}, signs, k);
 }
 
@@ -103,9 +103,14 @@ Table<float> rerank(const FeatureView& queries, const FeatureView& gallery,
   require_finite_rows(queries, "rerank: query");
   const Vector center = finite_mean(gallery, "rerank: gallery item");
   Table<float> pool = allocate<float>(count + gallery.rows(), gallery.cols());
-  for (Index i = 0; i < pool.rows(); ++i) {
-    pool.row(i) = ((i < count ? queries.row(i) : gallery.row(i - count)) - center).cast<float>();
-  }
+  const auto centred = [&](Index i) -> Vector {
+    return (i < count ? queries.row(i) : gallery.row(i - count)) - center;
+  };
+  // The result does not depend on the scale, so one is taken that float32 can square.
+  double peak = 0;
+  for (Index i = 0; i < pool.rows(); ++i) peak = std::max(peak, centred(i).cwiseAbs().maxCoeff());
+  const double scale = std::isnormal(peak) ? std::ldexp(1.0, -std::ilogb(peak)) : 1;
+  for (Index i = 0; i < pool.rows(); ++i) pool.row(i) = (scale * centred(i)).cast<float>();
 
   // The farthest item is the nearest under negated signs.
   const Vector largest = -nearest_in_pool(pool, -1, 1).distances.transpose();

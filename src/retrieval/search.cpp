@@ -2,179 +2,267 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include "core/dispatch.hpp"
-#include "retrieval/kernels/scan.hpp"
-#include "riemetric/core/error.hpp"
-#include "riemetric/core/memory.hpp"
+#include "retrieval/compact_vectors.hpp"
 #include "riemetric/core/parallel.hpp"
 
 namespace riemetric {
 namespace {
 
-using FloatRow = Eigen::Map<const Eigen::RowVectorXf>;
+/// A distance and an item. Pairs order by both, so the earlier item wins a tie.
 using Candidate = std::pair<double, Index>;
 
-/// A float32 sum of d products is wrong by less than d·ε/2 times the sum of their sizes, which for
-/// a norm or for norm − 2⟨x, y⟩ is at most 2‖x‖² + ‖y‖².
-float lowered_norm(FloatRow x, const Eigen::RowVectorXf& signs, const char* what, Index row) {
-  const float length = x.squaredNorm();
-  if (!(length < 1e36F)) {
-    fail(what, " ", row, " holds NaN or infinity, or is longer than 1e18; check the input");
+/// Keeps the k least values, with the largest of them in front. Returns whether it is full.
+template <class Value>
+bool keep_least(std::vector<Value>& heap, Index k, Value value) {
+  if (std::ssize(heap) < k) {
+    heap.push_back(value);
+    if (std::ssize(heap) == k) std::ranges::make_heap(heap);
+    return std::ssize(heap) == k;
   }
-  const float slack = 2 * std::numeric_limits<float>::epsilon() * (x.size() + 4);
-  return x.cwiseAbs2().dot(signs) - slack * (length + 1e-30F);
+  if (!(value < heap.front())) return true;
+  Index at = 0;
+  for (Index child = 1; child < k; at = child, child = 2 * at + 1) {
+    child += child + 1 < k && heap[child] < heap[child + 1];
+    if (!(value < heap[child])) break;
+    heap[at] = heap[child];
+  }
+  heap[at] = value;
+  return true;
 }
 
-/// The best items so far of up to kPanel queries.
-class Panel {
- public:
-  Panel(const Table<float>& queries, Index first, const Vector& signs, Index k)
-      : queries_(queries.middleRows(first, std::min<Index>(kPanel, queries.rows() - first))
-                     .cast<double>()),
-        signs_(signs),
-        k_(k),
-        best_(queries_.rows()) {
-    const Eigen::RowVectorXf float_signs = signs.cast<float>();
-    limits_.fill(-HUGE_VALF);
-    for (Index j = 0; j < queries_.rows(); ++j) {
-      const FloatRow query(queries.row(first + j).data(), queries.cols());
-      norms_[j] = lowered_norm(query, float_signs, "query", first + j);
-      limits_[j] = HUGE_VALF;
-    }
-    packed_ = (-2 * queries_ * signs.asDiagonal()).cast<float>();
-    if (!as_rows()) packed_.transposeInPlace();
-    const Index width = as_rows() ? packed_.cols() + kRowPadding : kPanel;
-    packed_.conservativeResizeLike(Table<float>::Zero(packed_.rows(), width));
-  }
-
-  /// Scans the rows of a block from `begin` up to `end`. Its first item has the number `offset`.
-  void scan(const SearchBlock& block, Index begin, Index end, Index offset) {
-    first_item_ = offset + begin;
-    const ScanJob job{
-        .items = block.vectors + begin * signs_.size(),
-        .norms = block.norms.data() + begin,
-        .item_count = end - begin,
-        .dimension = signs_.size(),
-        .queries = packed_.data(),
-        .query_count = static_cast<int>(best_.size()),
-        .as_rows = as_rows(),
-        .limits = limits_.data(),
-        .exact_queries = queries_.data(),
-        .signs = signs_.data(),
-        .admit = [](void* self, int query, Index item,
-                    double distance) { static_cast<Panel*>(self)->admit(query, item, distance); },
-        .context = this};
-    dispatch([&](auto set) { scan_kernel<set>(job); });
-  }
-
-  std::vector<std::vector<Candidate>>& best() { return best_; }
-
- private:
-  [[nodiscard]] bool as_rows() const { return queries_.rows() <= kMostRowQueries; }
-
-  void admit(int query, Index item, double distance) {
-    const Candidate candidate(distance, first_item_ + item);
-    std::vector<Candidate>& heap = best_[query];
-    if (std::ssize(heap) == k_) {
-      if (!(candidate < heap.front())) return;
-      std::ranges::pop_heap(heap);
-      heap.pop_back();
-    }
-    heap.push_back(candidate);
-    std::ranges::push_heap(heap);
-    if (std::ssize(heap) == k_) {
-      limits_[query] =
-          std::nextafter(static_cast<float>(heap.front().first - norms_[query]), HUGE_VALF);
-    }
-  }
-
-  Matrix queries_;
-  const Vector& signs_;
-  Index k_;
-  std::vector<std::vector<Candidate>> best_;
-  Table<float> packed_;
-  std::array<float, kPanel> norms_{};
-  std::array<float, kPanel> limits_{};
-  Index first_item_ = 0;
+/// One query's search so far. Most items that lead for a while are overtaken later, so they wait
+/// with their bounds, and are measured only if they still lead at the end.
+struct Shortlist {
+  struct Waiting {
+    double lower;
+    const SearchBlock* block;
+    Index row;
+    Index item;
+  };
+  std::vector<Waiting> waiting;
+  std::vector<double> uppers;  ///< The k least upper bounds.
+  std::vector<Candidate> best;
+  double limit = HUGE_VAL;  ///< No item that is farther can be among the k nearest.
+  double norm = 0;          ///< The query's own term in the current block, lowered by its slack.
+  double slack = 0;
 };
 
-/// Scans the items from `first` up to `last`, in runs that stay in the cache for all panels.
-void scan_range(std::vector<Panel>& panels, std::span<const SearchBlock* const> blocks, Index first,
-                Index last, Index dimension) {
-  const Index run = 6 * ((panels.size() > 1 ? 10'000 : 400'000) / dimension + 8);
+/// The search of some queries among some of the items.
+class Scanner {
+ public:
+  Scanner(const FeatureView& queries, const Vector& signs, Index k)
+      : queries_(queries),
+        signs_(signs),
+        k_(k),
+        lists_(queries.rows()),
+        terms_(queries.rows()),
+        exact_(signs.size()),
+        single_(signs.size()) {
+    for (Shortlist& list : lists_) {
+      list.waiting.reserve(8 * k + kGroup);
+      list.uppers.reserve(k);
+      list.best.reserve(k);
+    }
+  }
+
+  /// Scans groups of a block, whose first item has the number `offset`.
+  void scan(const SearchBlock& block, Index first_group, Index end_group, Index offset) {
+    block_ = &block;
+    compact_ = &block.compact();
+    offset_ = offset;
+    unit_ = 1 / (block.frame().scale * block.frame().scale);
+    const int bias = dispatch([](auto set) { return query_bias_kernel<set>(); });
+    words_.resize(queries_.rows() * compact_->words);
+    for (int q = 0; q < queries_.rows(); ++q) round_query(q, bias);
+    ScanJob job{.items = compact_->items,
+                .terms = compact_->terms.data(),
+                .words = compact_->words,
+                .queries = words_.data(),
+                .query_terms = terms_.data(),
+                .query_count = static_cast<int>(queries_.rows()),
+                .query_bias = bias,
+                .admit = [](void* self, int query, Index row,
+                            float lower) { static_cast<Scanner*>(self)->admit(query, row, lower); },
+                .context = this};
+    const Index run = grain_for(0.01 * kGroup * signs_.size() * queries_.rows());
+    for (job.first_group = first_group; job.first_group < end_group; job.first_group += run) {
+      InterruptScope::poll();
+      job.end_group = std::min(job.first_group + run, end_group);
+      dispatch([&](auto set) { scan_kernel<set>(job); });
+    }
+  }
+
+  /// The k nearest items of each query, in no order.
+  std::vector<std::vector<Candidate>> finish() {
+    std::vector<std::vector<Candidate>> found(lists_.size());
+    for (int q = 0; q < queries_.rows(); ++q) {
+      measure_waiting(q);
+      found[q] = std::move(lists_[q].best);
+    }
+    return found;
+  }
+
+ private:
+  /// Puts the query in a frame, and rounds it as the items there were if float32 can hold it.
+  void load(int q, const VectorFrame& frame) {
+    queries_.visit([&](auto rows) { exact_ = rows.row(q).template cast<double>(); });
+    frame.enter(exact_);
+    single_ = exact_.cwiseMin(1e30).cwiseMax(-1e30).cast<float>();
+    if (exact_.squaredNorm() < 1e36) exact_ = single_.cast<double>();
+  }
+
+  void round_query(int q, int bias) {
+    load(q, block_->frame());
+    RoundingJob job = compact_->rounding(single_.data(), work_);
+    job.is_query = true;
+    job.levels = bias - 1;
+    job.bias = bias;
+    job.words = words_.data() + q * compact_->words;
+    job.stride = 1;
+    const Rounded rounded = dispatch([&](auto set) { return rounding_kernel<set>(job); });
+    Shortlist& list = lists_[q];
+    if (rounded.step == 0) {
+      // The query is too far from this block for float32, so no item is ruled out.
+      terms_[q] = {0, 0, HUGE_VALF};
+      list.norm = -HUGE_VAL;
+      list.slack = HUGE_VAL;
+      return;
+    }
+    const float error = compact_->error_of(rounded);
+    list.slack = 1.0 * compact_->slack * error * error;
+    list.norm = rounded.norm - list.slack;
+    terms_[q] = {-2 * rounded.step, 2 * kTypicalResidual * error, 0};
+    publish_limit(q);
+  }
+
+  void publish_limit(int q) {
+    const double limit = lists_[q].limit / unit_ - lists_[q].norm;
+    terms_[q].limit = limit < 1e38
+                          ? static_cast<float>(std::max(limit + 1e-6 * std::abs(limit), -1e38))
+                          : HUGE_VALF;
+  }
+
+  void admit(int q, Index row, float lower) {
+    if (row >= block_->count()) return;
+    Shortlist& list = lists_[q];
+    const double error = compact_->terms[row / kGroup].errors[row % kGroup];
+    const double least = lower + list.norm;
+    const double width = 2 * (error * (terms_[q].error + compact_->slack * error) + list.slack);
+    list.waiting.push_back({least * unit_, block_, row, offset_ + row});
+    const double most = std::isfinite(width) ? (least + width) * unit_ : HUGE_VAL;
+    if (keep_least(list.uppers, k_, most)) list.limit = std::min(list.limit, list.uppers.front());
+    if (std::ssize(list.waiting) > 16 * k_ + 512) measure_waiting(q);
+    publish_limit(q);
+  }
+
+  void measure_waiting(int q) {
+    Shortlist& list = lists_[q];
+    std::erase_if(list.waiting, [&](const auto& item) { return item.lower > list.limit; });
+    const Index dimension = signs_.size();
+    // Asking for all the vectors at once lets their loads from memory overlap.
+    for (const auto& item : list.waiting) {
+      const float* vector = item.block->vectors() + item.row * dimension;
+      for (Index k = 0; k < std::min<Index>(dimension, 256); k += 16)
+        __builtin_prefetch(vector + k);
+    }
+    const SearchBlock* loaded = nullptr;
+    dispatch([&](auto set) {
+      for (const auto& [lower, block, row, item] : list.waiting) {
+        if (lower > list.limit) continue;
+        const VectorFrame& frame = block->frame();
+        if (std::exchange(loaded, block) != block) load(q, frame);
+        const double distance = distance_kernel<set>(block->vectors() + row * dimension,
+                                                     exact_.data(), signs_.data(), dimension);
+        if (keep_least(list.best, k_, {distance / frame.scale / frame.scale, item}))
+          list.limit = std::min(list.limit, list.best.front().first);
+      }
+    });
+    list.waiting.clear();
+  }
+
+  FeatureView queries_;
+  const Vector& signs_;
+  Index k_;
+  std::vector<Shortlist> lists_;
+  std::vector<QueryTerms> terms_;
+  std::vector<std::int32_t> words_;
+  std::vector<float> work_;
+  Vector exact_;
+  Eigen::RowVectorXf single_;
+  const SearchBlock* block_ = nullptr;
+  const CompactVectors* compact_ = nullptr;
+  Index offset_ = 0;
+  double unit_ = 1;  ///< What a distance in the block's frame is worth.
+};
+
+Index groups_in(const SearchBlock& block) { return (block.count() + kGroup - 1) / kGroup; }
+
+/// Scans the groups from `first` up to `last`, counted through the blocks.
+void scan_range(Scanner& scanner, std::span<const SearchBlock* const> blocks, Index first,
+                Index last) {
   Index offset = 0;
   for (const SearchBlock* block : blocks) {
-    const Index end = std::min(last - offset, std::ssize(block->norms));
-    for (Index begin = std::max<Index>(first - offset, 0); begin < end; begin += run) {
-      InterruptScope::poll();
-      for (Panel& panel : panels) panel.scan(*block, begin, std::min(begin + run, end), offset);
-    }
-    offset += std::ssize(block->norms);
+    const Index groups = groups_in(*block);
+    if (std::max<Index>(first, 0) < std::min(last, groups))
+      scanner.scan(*block, std::max<Index>(first, 0), std::min(last, groups), offset);
+    first -= groups;
+    last -= groups;
+    offset += block->count();
   }
 }
 
 }  // namespace
 
-SearchBlock search_block(const float* vectors, Index count, const Vector& signs) {
-  SearchBlock block{vectors, std::vector<float>(count)};
-  const Eigen::RowVectorXf float_signs = signs.cast<float>();
-  parallel_for(count, grain_for(2.0 * signs.size()), [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) {
-      block.norms[i] =
-          lowered_norm({vectors + i * signs.size(), signs.size()}, float_signs, "vector", i);
-    }
-  });
-  return block;
-}
-
 Matches nearest_items(const FeatureView& queries, std::span<const SearchBlock* const> blocks,
                       const Vector& signs, Index k) {
   if (k < 1) fail("the number of matches must be at least 1, not ", k);
-  if (queries.cols() != signs.size() || signs.size() == 0) {
+  if (queries.cols() != signs.size() && signs.size() > 0) {
     fail("the queries have ", queries.cols(), " entries, but the gallery's vectors have ",
          signs.size(), "; use the gallery's model");
   }
-  Index total = 0;
-  for (const SearchBlock* block : blocks) total += std::ssize(block->norms);
+  Index total = 0, groups = 0;
+  for (const SearchBlock* block : blocks) {
+    total += block->count();
+    groups += groups_in(*block);
+  }
   k = std::min(k, total);
   require_memory(16.0 * queries.rows() * k, "the table of matches");
   Matches matches{Table<Index>(queries.rows(), k), Matrix(queries.rows(), k)};
   if (k == 0 || queries.rows() == 0) return matches;
-  const Table<float> rounded = queries.converted<float>();
+  require_finite_rows(queries, "query");
+  for (const SearchBlock* block : blocks) static_cast<void>(block->compact());
 
-  // Threads take groups of queries. With fewer groups than threads, they share out the items too.
-  const Index threads = available_threads();
-  const Index group = kPanel * std::clamp<Index>(queries.rows() / (kPanel * threads), 1, 4);
-  const Index groups = (queries.rows() + group - 1) / group;
-  const bool is_large = 1.0 * total * signs.size() * (queries.rows() + 8) > 1e7;
-  const Index shares = is_large && groups < 4 * threads ? threads : 1;
-  for (Index round = 0; round < groups; round += 8 * threads) {
-    std::vector<std::vector<Panel>> tasks(std::min(8 * threads, groups - round) * shares);
-    parallel_for(std::ssize(tasks), [&](Index task) {
-      const Index first = (round + task / shares) * group;
-      for (Index q = first; q < std::min(first + group, queries.rows()); q += kPanel) {
-        tasks[task].emplace_back(rounded, q, signs, k);
-      }
-      const Index share = task % shares;
-      scan_range(tasks[task], blocks, total * share / shares, total * (share + 1) / shares,
-                 signs.size());
+  // Threads take batches of queries. With few queries, they share out the items instead.
+  const Index rows = queries.rows();
+  const bool is_large = 1.0 * total * (signs.size() + 32) * (rows + 6) + 2e5 * rows > 4e7;
+  const Index threads = is_large ? available_threads() : 1;
+  const Index shares = rows < 24 * threads ? threads : 1;
+  const Index most = std::clamp<Index>(std::min(65'536 / signs.size(), 20'000 / k), 6, 252);
+  const Index rounds = (rows + most * threads - 1) / (most * threads);
+  const Index batch =
+      shares > 1 ? most : ((rows + rounds * threads - 1) / (rounds * threads) + 5) / 6 * 6;
+  parallel_for(rows, batch, [&](Index begin, Index end) {
+    std::vector<std::vector<std::vector<Candidate>>> parts(shares);
+    parallel_for(shares, [&](Index share) {
+      Scanner scanner(queries.middle_rows(begin, end - begin), signs, k);
+      scan_range(scanner, blocks, groups * share / shares, groups * (share + 1) / shares);
+      parts[share] = scanner.finish();
     });
-    const Index count = std::min(8 * threads * group, queries.rows() - round * group);
-    for (Index q = 0; q < count; ++q) {
-      std::vector<Candidate> found;
-      for (Index share = 0; share < shares; ++share) {
-        const auto& part = tasks[q / group * shares + share][q % group / kPanel].best()[q % kPanel];
-        found.insert(found.end(), part.begin(), part.end());
-      }
+    for (Index q = begin; q < end; ++q) {
+      std::vector<Candidate>& found = parts[0][q - begin];
+      for (const auto& part : std::span(parts).subspan(1))
+        found.insert(found.end(), part[q - begin].begin(), part[q - begin].end());
+      const auto is_finite = [](const Candidate& match) { return std::isfinite(match.first); };
+      if (std::ssize(found) < k || !std::ranges::all_of(found, is_finite))
+        fail("the distances from query ", q, " are too large for float64; check the input");
       std::ranges::sort(found);
-      const Index row = round * group + q;
-      for (Index j = 0; j < k; ++j) {
-        std::tie(matches.distances(row, j), matches.items(row, j)) = found[j];
-      }
+      for (Index j = 0; j < k; ++j)
+        std::tie(matches.distances(q, j), matches.items(q, j)) = found[j];
     }
-  }
+  });
   return matches;
 }
 

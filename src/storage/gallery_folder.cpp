@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "platform/files.hpp"
 #include "riemetric/core/parallel.hpp"
 #include "riemetric/platform/replacement.hpp"
+#include "riemetric/storage/estimator_tree.hpp"
 
 namespace riemetric {
 namespace {
@@ -14,13 +16,19 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kList = "gallery.safetensors";
 constexpr std::string_view kModel = "model.safetensors";
+constexpr std::string_view kLock = ".lock";
 
 struct Listing {
-  std::string model;
+  std::string model;  ///< Its identity. In version 1, the checksum of its file.
   Vector signs;
   std::vector<std::string> segments;
+  std::int64_t next_id = 0;
 
-  RIEMETRIC_FIELDS(model, signs, segments)
+  static constexpr auto fields() {
+    return std::tuple{field("model", &Listing::model), field("signs", &Listing::signs),
+                      field("segments", &Listing::segments),
+                      added_field("next_id", &Listing::next_id)};
+  }
 };
 
 std::string segment_file(const std::string& checksum) {
@@ -40,12 +48,31 @@ std::shared_ptr<const Segment> read_segment(const fs::path& folder, const std::s
   return segment;
 }
 
+/// Version 1 had no ids, so its items are numbered in order, and it did not hash files. It named
+/// them by their absolute paths, and a content that matches no file has them read once more.
+std::int64_t number_items(Gallery::Segments& segments) {
+  std::int64_t next_id = 0;
+  for (auto& segment : segments) {
+    std::vector<ItemInfo> items;
+    for (Index i = 0; i < segment->count(); ++i) {
+      ItemInfo& item = items.emplace_back(segment->info(i));
+      item.id = next_id++;
+      item.content = fs::path(item.name).is_absolute() ? 1 : 0;
+    }
+    auto numbered = std::make_shared<Segment>(*segment);
+    numbered->describe(items);
+    segment = std::move(numbered);
+  }
+  return next_id;
+}
+
 /// Whether starting a gallery here overwrites nothing. A start that was cut short leaves its model.
-bool is_free(const fs::path& folder, const std::string& model_checksum) {
+bool is_free(const fs::path& folder, const std::string& identity) {
   return std::ranges::all_of(fs::directory_iterator(folder), [&](const fs::path& path) {
     bool is_ours = path.filename().string().starts_with('.');
     if (path.filename() == kModel) {
-      read_file(path, [&](const StoredFile& file) { is_ours = file.checksum == model_checksum; });
+      read_file(path,
+                [&](const StoredFile& file) { is_ours = identity_of(file.content) == identity; });
     }
     return is_ours;
   });
@@ -54,63 +81,101 @@ bool is_free(const fs::path& folder, const std::string& model_checksum) {
 }  // namespace
 
 GalleryFolder::GalleryFolder(const fs::path& folder) : folder_(fs::absolute(folder)) {
-  if (!fs::exists(folder_ / kList)) {
+  if (!is_gallery(folder_)) {
     fail(folder.string(), ": is not a gallery; make one with `riemetric index`");
   }
-  const FolderLock lock(folder_, false);
   refresh();
 }
 
 GalleryFolder::GalleryFolder(const fs::path& folder, const Stored& model, const Vector& signs)
-    : folder_(fs::absolute(folder)), model_checksum_(checksum(model)), gallery_(signs) {
+    : folder_(fs::absolute(folder)), model_identity_(identity_of(model)), gallery_(signs) {
   if (fs::exists(folder_) && !fs::is_directory(folder_)) {
     fail(folder.string(), ": is a file, but a gallery is a folder; choose another name");
   }
   fs::create_directory(folder_);
-  const FolderLock lock(folder_, true);
-  if (!fs::exists(folder_ / kList)) {
-    if (!is_free(folder_, model_checksum_)) {
-      fail(folder.string(), ": holds other files and is not a gallery; name a new folder");
+  // Another writer may finish the gallery while its folder is being looked at.
+  if (!is_gallery(folder_) && !is_free(folder_, model_identity_) && !is_gallery(folder_))
+    fail(folder.string(), ": holds other files and is not a gallery; name a new folder");
+  if (!is_gallery(folder_)) {
+    const FileLock lock(folder_ / kLock, folder_ / kList);
+    if (!is_gallery(folder_)) {
+      write_file(model_path(), model);
+      write_list(gallery_, {});
     }
-    write_file(model_path(), model);
-    write_list(signs, {});
   }
   refresh();
 }
 
+bool GalleryFolder::is_gallery(const fs::path& folder) { return fs::exists(folder / kList); }
+
 fs::path GalleryFolder::model_path() const { return folder_ / kModel; }
 
 void GalleryFolder::refresh() {
-  Listing listing;
-  read_file(folder_ / kList, [&](const StoredFile& file) {
-    listing = from_stored<Listing>(file.content);
-    std::ranges::for_each(listing.segments, segment_file);
-    if (std::set(listing.segments.begin(), listing.segments.end()).size() !=
-        listing.segments.size())
-      fail("it lists a segment twice");
-  });
-  if (!model_checksum_.empty() && listing.model != model_checksum_) {
-    fail(folder_.string(), ": was indexed with another model; use its ", kModel,
-         ", or index into a new folder");
+  // Readers take no lock. If a writer deletes a segment under one, it has also replaced the list.
+  for (std::string tried;;) {
+    StoredFile list;
+    Listing listing;
+    read_file(folder_ / kList, [&](const StoredFile& file) {
+      list = {{}, file.checksum, file.version};
+      if (file.checksum == list_checksum_) return;
+      listing = from_stored<Listing>(file.content);
+      std::ranges::for_each(listing.segments, segment_file);
+      if (std::set(listing.segments.begin(), listing.segments.end()).size() !=
+          listing.segments.size())
+        fail("it lists a segment twice");
+    });
+    if (list.checksum == list_checksum_) return;
+    const std::string identity =
+        list.version == 1 ? identity_of_model_file(listing.model) : listing.model;
+    if (!model_identity_.empty() && identity != model_identity_) {
+      fail(folder_.string(), ": was indexed with another model; use its ", kModel,
+           ", or index into a new folder");
+    }
+    try {
+      Gallery::Segments segments = read_segments(listing.segments, listing.signs);
+      if (list.version == 1) listing.next_id = number_items(segments);
+      gallery_ = Gallery(std::move(listing.signs), std::move(segments), listing.next_id);
+    } catch (const fs::filesystem_error&) {
+      if (std::exchange(tried, list.checksum) == list.checksum) throw;
+      continue;
+    }
+    // No file holds the numbered segments of version 1, so the first change writes them all.
+    checksums_ = list.version == 1 ? std::vector<std::string>() : std::move(listing.segments);
+    model_identity_ = identity;
+    list_checksum_ = list.checksum;
+    return;
   }
-  Gallery::Segments segments(listing.segments.size());
-  parallel_for(std::ssize(segments), [&](Index i) {
-    const auto known = std::ranges::find(checksums_, listing.segments[i]);
-    segments[i] = known != checksums_.end()
-                      ? gallery_.segments()[known - checksums_.begin()]
-                      : read_segment(folder_, listing.segments[i], listing.signs);
-  });
-  gallery_ = Gallery(std::move(listing.signs), std::move(segments));
-  checksums_ = std::move(listing.segments);
-  model_checksum_ = std::move(listing.model);
 }
 
-void GalleryFolder::write_list(const Vector& signs,
+std::string GalleryFolder::identity_of_model_file(const std::string& checksum) const {
+  std::string identity;
+  read_file(model_path(), [&](const StoredFile& file) {
+    if (file.checksum != checksum) fail("it is not the model of this gallery; put it back");
+    identity = identity_of(file.content);
+  });
+  return identity;
+}
+
+Gallery::Segments GalleryFolder::read_segments(const std::vector<std::string>& checksums,
+                                               const Vector& signs) const {
+  Gallery::Segments segments(checksums.size());
+  parallel_for(std::ssize(segments), [&](Index i) {
+    const auto known = std::ranges::find(checksums_, checksums[i]);
+    segments[i] = known != checksums_.end() && signs.size() == gallery_.signs().size()
+                      ? gallery_.segments()[known - checksums_.begin()]
+                      : read_segment(folder_, checksums[i], signs);
+  });
+  return segments;
+}
+
+void GalleryFolder::write_list(const Gallery& gallery,
                                const std::vector<std::string>& checksums) const {
-  write_file(folder_ / kList, to_stored(Listing{model_checksum_, signs, checksums}, "Gallery"));
+  const Listing listing{model_identity_, gallery.signs(), checksums, gallery.next_id()};
+  write_file(folder_ / kList, to_stored(listing, "Gallery"));
 }
 
 void GalleryFolder::remove_unlisted() const {
+  if (checksums_.size() != gallery_.segments().size()) return;
   std::set<std::string> listed;
   for (const std::string& checksum : checksums_) listed.insert(segment_file(checksum));
   for (const fs::path& path : fs::directory_iterator(folder_)) {
@@ -121,7 +186,7 @@ void GalleryFolder::remove_unlisted() const {
 }
 
 void GalleryFolder::update(const std::function<void(Gallery&)>& change) {
-  const FolderLock lock(folder_, true);
+  const FileLock lock(folder_ / kLock, folder_ / kList);
   refresh();
   Gallery changed = gallery_;
   change(changed);
@@ -130,15 +195,17 @@ void GalleryFolder::update(const std::function<void(Gallery&)>& change) {
   remove_unlisted();
   std::vector<std::string> checksums;
   for (const auto& segment : changed.segments()) {
-    const auto known = std::ranges::find(gallery_.segments(), segment);
-    if (known != gallery_.segments().end()) {
-      checksums.push_back(checksums_[known - gallery_.segments().begin()]);
+    const auto known =
+        std::ranges::find(gallery_.segments(), segment) - gallery_.segments().begin();
+    if (known < std::ssize(checksums_)) {
+      checksums.push_back(checksums_[known]);
     } else {
-      const Stored content = to_stored(*segment, "Segment");
-      checksums.push_back(write_file(folder_ / segment_file(checksum(content)), content));
+      const Stored content = to_stored(*segment);
+      checksums.push_back(
+          write_file(folder_ / segment_file(checksum(content)), content, folder_ / kList));
     }
   }
-  write_list(changed.signs(), checksums);
+  write_list(changed, checksums);
   // Reading the new segments back leaves them in their files instead of in memory.
   refresh();
   remove_unlisted();

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <iomanip>
 
+#include "core/hash.hpp"
 #include "platform/files.hpp"
 #include "riemetric/platform/replacement.hpp"
 #include "storage/tree_json.hpp"
+#include "storage/version1.hpp"
 
 namespace riemetric {
 namespace {
@@ -24,32 +25,14 @@ constexpr bool kChecksumsCount = true;
 #endif
 constexpr std::string_view kForeign = "it is not a file that riemetric wrote";
 
-/// Each step is one-to-one in the state, so a change within one word always shows.
-std::uint64_t mix(std::uint64_t state, std::span<const std::byte> bytes) {
-  const auto step = [&](std::uint64_t word) {
-    state = std::rotl((state ^ word) * 0x9E3779B97F4A7C15U, 29);
-  };
-  std::size_t at = 0;
-  std::uint64_t word = 0;
-  for (; at + 8 <= bytes.size(); at += 8) {
-    std::memcpy(&word, &bytes[at], 8);
-    step(word);
-  }
-  for (; at < bytes.size(); ++at) step(std::to_integer<std::uint64_t>(bytes[at]));
-  step(bytes.size());
-  return state;
-}
-
 std::string checksum_of(std::string_view tree, const Tensors& tensors) {
-  std::uint64_t state = mix(0, std::as_bytes(std::span(tree)));
+  std::vector<Bytes> pieces{std::as_bytes(std::span(tree))};
   for (const auto& [name, tensor] : tensors) {
-    state = mix(state, std::as_bytes(std::span(choice_name(tensor.type))));
-    state = mix(mix(state, std::as_bytes(std::span(tensor.shape))), tensor.bytes());
+    pieces.insert(pieces.end(), {std::as_bytes(std::span(choice_name(tensor.type))),
+                                 std::as_bytes(std::span(tensor.shape)), tensor.bytes()});
   }
-  std::ostringstream digits;
-  digits.imbue(std::locale::classic());
-  digits << std::hex << std::setw(16) << std::setfill('0') << state;
-  return digits.str();
+  const std::vector<std::uint64_t> hashes = xxh3_each(pieces);
+  return hexadecimal(xxh3_each(std::array{std::as_bytes(std::span(hashes))})[0]);
 }
 
 Indices sizes_in(const Json& list) {
@@ -101,7 +84,8 @@ std::string checksum(const Stored& content) {
   return checksum_of(tree, tensors);
 }
 
-std::string write_file(const std::filesystem::path& path, const Stored& content) {
+std::string write_file(const std::filesystem::path& path, const Stored& content,
+                       const std::filesystem::path& like) {
   Tensors tensors;
   const std::string tree = tree_to_json(content, tensors).dump();
   std::string sum = checksum_of(tree, tensors);
@@ -132,7 +116,7 @@ std::string write_file(const std::filesystem::path& path, const Stored& content)
   parts[0] = std::as_bytes(std::span(length));
   parts[1] = std::as_bytes(std::span(text));
   Replacement output;
-  write_parts(output.add(path), parts, path);
+  write_parts(output.add(path, like), parts, path);
   output.commit();
   return sum;
 }
@@ -146,7 +130,8 @@ StoredFile parse_file(const Tensor& bytes) try {
   }
   const Json& metadata = header["__metadata__"];
   const auto version = metadata.at("version").get<std::string>();
-  if (version != std::to_string(kFormatVersion)) {
+  const bool is_first = version == "1";
+  if (!is_first && version != std::to_string(kFormatVersion)) {
     fail("it has format version ", version.substr(0, 20), ", newer than this release's ",
          kFormatVersion, "; upgrade riemetric");
   }
@@ -158,10 +143,13 @@ StoredFile parse_file(const Tensor& bytes) try {
   }
   const auto& tree = metadata.at("content").get_ref<const std::string&>();
   auto sum = metadata.at("checksum").get<std::string>();
-  if (used != bytes.bytes().size() || (kChecksumsCount && sum != checksum_of(tree, tensors))) {
+  if (used != bytes.bytes().size() ||
+      (kChecksumsCount && sum != (is_first ? version1::checksum : checksum_of)(tree, tensors))) {
     fail("it is damaged: its checksum does not match; copy it again");
   }
-  return {tree_from_json(Json::parse(tree), tensors), std::move(sum)};
+  Stored content = tree_from_json(Json::parse(tree), tensors);
+  if (is_first) return {version1::migrate(content), std::move(sum), 1};
+  return {std::move(content), std::move(sum), kFormatVersion};
 } catch (const Json::exception&) {
   fail("it is damaged: its header is not the JSON expected; copy it again");
 }

@@ -1,6 +1,7 @@
 #include "storage/tree_json.hpp"
 
 #include <cmath>
+#include <cstdio>
 
 namespace riemetric {
 namespace {
@@ -64,10 +65,10 @@ Stored decode(const Json& json, int depth, Tensors& tensors) {
 
 }  // namespace
 
-const Stored& Stored::operator[](const std::string& field) const {
-  const auto& fields = as<Object>().fields;
-  if (!fields.contains(field)) fail("the field '", field, "' is missing");
-  return fields.at(field);
+std::string hexadecimal(std::uint64_t value) {
+  std::array<char, 17> digits{};
+  std::snprintf(digits.data(), digits.size(), "%016llx", static_cast<unsigned long long>(value));
+  return digits.data();
 }
 
 Json tree_to_json(const Stored& content, Tensors& tensors) {

@@ -10,6 +10,9 @@ namespace riemetric {
 using Json = nlohmann::json;
 using Tensors = std::map<std::string, Tensor>;
 
+/// Sixteen digits.
+std::string hexadecimal(std::uint64_t value);
+
 Json tree_to_json(const Stored& content, Tensors& tensors);
 
 /// Each array is used once, and is taken out of `tensors`.

@@ -1,6 +1,8 @@
 #include <cmath>
 
+#include "riemetric/core/choice.hpp"
 #include "riemetric/descriptors/covariances.hpp"
+#include "riemetric/geometry/spd_metric.hpp"
 #include "riemetric/geometry/tangent_space.hpp"
 #include "riemetric/linalg/batch_algebra.hpp"
 #include "riemetric/linalg/products.hpp"
@@ -69,6 +71,29 @@ TEST_P(Geometry, CovariancesOfAnyLength) {
     for (auto row : signal.rowwise()) row.array() -= row.mean();
     EXPECT_LT(difference(found[0], gram(signal) / times), 1e-12);
   }
+}
+
+/// A user's metric, which defines only what it must.
+struct TraceGap final : SpdMetric {
+  [[nodiscard]] std::string_view name() const override { return "trace gap"; }
+  [[nodiscard]] Vector paired(BatchView a, BatchView b) const override {
+    return Vector::NullaryExpr(broadcast_count(a, b), [&](Index i) {
+      return std::pow(broadcast_item(a, i).trace() - broadcast_item(b, i).trace(), 2);
+    });
+  }
+};
+
+TEST(SpdMetric, AUsersMetricGetsTablesAndNoOtherMetricsMean) {
+  MatrixBatch matrices(3, 2, 2);
+  for (Index i = 0; i < 3; ++i) matrices[i] = (1.0 + i * i) * Matrix::Identity(2, 2);
+  const Matrix expected{{0, 2, 8}, {2, 0, 6}, {8, 6, 0}};
+  EXPECT_EQ(difference(pairwise_distance(matrices, TraceGap()), expected), 0);
+  EXPECT_ERROR(mean(matrices, TraceGap()), "no mean for 'trace gap'");
+}
+
+TEST(SpdMetric, EachRowOfTheTableMakesItsOwnMetric) {
+  for (const std::string_view name : names_of(MetricKind{}))
+    EXPECT_EQ(make_metric({parse_choice<MetricKind>("metric", name)})->name(), name);
 }
 
 }  // namespace

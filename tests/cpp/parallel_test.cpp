@@ -4,6 +4,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/interruptible.hpp"
 #include "core/scratch.hpp"
 #include "riemetric/core/error.hpp"
 #include "support.hpp"
@@ -59,6 +60,36 @@ TEST(Scratch, IsAlignedForTheWidestVector) {
     for (const Scratch& block : blocks)
       EXPECT_EQ(reinterpret_cast<std::uintptr_t>(block.data()) % 64, 0) << bytes;
   }
+}
+
+TEST(Interrupts, ReachTheCallerWhileItWaitsForAnotherThread) {
+  std::atomic<bool> is_waiting = false, has_started = false;
+  const InterruptScope scope([&] {
+    if (is_waiting) throw std::runtime_error("cancelled");
+  });
+  const auto caller = std::this_thread::get_id();
+  const int before = thread_count();
+  set_thread_count(2);
+  const auto run = [&](Index) {
+    if (std::this_thread::get_id() != caller) {
+      for (has_started = true;;) InterruptScope::poll();
+    }
+    while (!has_started) std::this_thread::yield();
+    is_waiting = true;
+  };
+  EXPECT_THROW(parallel_for(2, run), std::runtime_error);
+  set_thread_count(before);
+}
+
+TEST(Interrupts, CancelALongFactorisation) {
+  const auto release = std::make_shared<std::atomic<bool>>(false);
+  const InterruptScope scope([] { throw std::runtime_error("cancelled"); });
+  const auto endless = [release] {
+    while (!*release) std::this_thread::yield();
+    return 0;
+  };
+  EXPECT_THROW(interruptible(5000, endless), std::runtime_error);
+  *release = true;
 }
 
 }  // namespace

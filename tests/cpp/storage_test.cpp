@@ -1,9 +1,12 @@
 #include <filesystem>
+#include <fstream>
 #include <random>
 
+#include "platform/resources.hpp"
 #include "riemetric/core/parallel.hpp"
 #include "riemetric/learning/rmml_online.hpp"
 #include "riemetric/linalg/decompositions.hpp"
+#include "riemetric/pipelines/signal_pipeline.hpp"
 #include "riemetric/storage/gallery_folder.hpp"
 #include "riemetric/storage/model_file.hpp"
 #include "support.hpp"
@@ -29,8 +32,7 @@ TEST_F(Storage, AReidentifierIsTrainedSavedAndLoaded) {
       (100 * random_matrix(8, 16 * 16 * 3, 1).array().tanh() + 128).cast<std::uint8_t>();
   std::vector<ImageView> images(8);
   for (Index i = 0; i < 8; ++i) images[i] = {pixels.row(i).data(), 16, 16, 3};
-  const ReidentifierModel model =
-      fit_reidentifier(images, Indices{0, 0, 1, 1, 2, 2, 3, 3}, {}, {.parts = {{}}});
+  const ReidentifierModel model = fit_reidentifier(images, Indices{0, 0, 1, 1, 2, 2, 3, 3}, {});
   write_file(folder / "model", as_estimator(model));
   EXPECT_EQ(
       difference(transform(load_reidentifier(folder / "model"), images), transform(model, images)),
@@ -40,6 +42,79 @@ TEST_F(Storage, AReidentifierIsTrainedSavedAndLoaded) {
 TEST_F(Storage, FindsTheModelInAPipelineFromPython) {
   EXPECT_EQ(load_model<RmmlModel>(released("rmml.safetensors"), "RmmlModel").metric.rows(), 9);
   EXPECT_ERROR(load_reidentifier(released("rmml.safetensors")), "holds no ReidentifierModel");
+}
+
+/// XqdaModel as a later release might have it: with a member renamed, and a field more.
+struct LaterXqda : XqdaModel {
+  Vector renamed_mean;
+  double temperature = 1;
+
+  static constexpr auto fields() {
+    const auto [unused, basis, mixing, signs, distance, scale] = XqdaModel::fields();
+    return std::tuple{field("mean", &LaterXqda::renamed_mean),
+                      basis,
+                      mixing,
+                      signs,
+                      distance,
+                      scale,
+                      added_field("temperature", &LaterXqda::temperature)};
+  }
+  void validate() const {}
+};
+
+TEST_F(Storage, ANewFieldLeavesOldModelsAndGalleriesUsable) {
+  fs::copy(released("gallery"), folder);
+  LaterXqda model = load_model<LaterXqda>(released("xqda.safetensors"));
+  EXPECT_EQ(model.temperature, 1);
+  const auto estimator = [&] {
+    return estimator_tree("XQDA", {{"new", {true}}}, {{"model", to_stored(model)}});
+  };
+  GalleryFolder gallery(folder, estimator(), model.signs);
+  gallery.update(
+      [&](Gallery& items) { items.add(Matrix(model.signs), std::array{std::string("new")}); });
+  EXPECT_EQ(GalleryFolder(folder).gallery().info(12).id, 12);
+
+  model.temperature = 2;
+  EXPECT_ERROR(GalleryFolder(folder, estimator(), model.signs), "another model");
+  EXPECT_ERROR(from_stored<XqdaModel>(to_stored(model)), "upgrade riemetric");
+}
+
+TEST_F(Storage, RunsASavedSignalPipeline) {
+  for (const fs::path& file :
+       {released("mdm.safetensors"), fs::path(RIEMETRIC_STORED) / "v2/eeg.safetensors"}) {
+    const SignalPipeline pipeline(file);
+    EXPECT_EQ(pipeline.class_names(), (std::vector<std::string>{"ant", "bee", "çat"}));
+    EXPECT_EQ(pipeline.predict(as_batch(random_matrix(3, 8, 1))).size(), 1U);
+  }
+  EXPECT_ERROR(SignalPipeline(released("tangent.safetensors")), "does not end in a classifier");
+  EXPECT_ERROR(SignalPipeline(released("gmml.safetensors")), "GMML is not one of a signal");
+}
+
+TEST_F(Storage, ControlGroupsOfBothVersionsLimitMemoryAndProcessors) {
+  const auto write = [&](const fs::path& name, const char* text) {
+    fs::create_directories((folder / name).parent_path());
+    std::ofstream(folder / name) << text;
+  };
+  EXPECT_EQ(control_group_limits(folder).bytes, HUGE_VAL);
+  write("proc/self/mountinfo", "9 1 0:2 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw\n");
+  write("proc/self/cgroup", "0::/job/step\n");
+  write("sys/fs/cgroup/job/memory.max", "3000\n");
+  write("sys/fs/cgroup/job/cpu.max", "max 100000\n");
+  write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  write("sys/fs/cgroup/job/step/cpu.max", "150000 100000\n");
+  EXPECT_EQ(control_group_limits(folder).bytes, 3000);
+  EXPECT_EQ(control_group_limits(folder).processors, 1.5);
+
+  write("proc/self/mountinfo",
+        "9 1 0:2 /docker/7 /v1/cpu rw - cgroup cgroup rw,cpu,cpuacct\n"
+        "9 1 0:3 / /v1/memory rw - cgroup cgroup rw,memory\n");
+  write("proc/self/cgroup", "4:cpu,cpuacct:/docker/7\n3:memory:/slurm/job\n");
+  write("v1/cpu/cpu.cfs_quota_us", "200000\n");
+  write("v1/cpu/cpu.cfs_period_us", "100000\n");
+  write("v1/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  write("v1/memory/slurm/job/memory.limit_in_bytes", "500\n");
+  EXPECT_EQ(control_group_limits(folder).bytes, 500);
+  EXPECT_EQ(control_group_limits(folder).processors, 2);
 }
 
 TEST_F(Storage, NumbersThatJsonLacksSurvive) {

@@ -4,11 +4,14 @@
 #include <fstream>
 
 #include "riemetric/learning/gmml.hpp"
+#include "riemetric/learning/hulls.hpp"
+#include "riemetric/learning/kernel_classifier.hpp"
 #include "riemetric/learning/mda.hpp"
 #include "riemetric/learning/pml.hpp"
 #include "riemetric/learning/rmml_online.hpp"
 #include "riemetric/learning/set_classifier.hpp"
 #include "riemetric/learning/spdml.hpp"
+#include "riemetric/pipelines/signal_pipeline.hpp"
 #include "riemetric/storage/gallery_folder.hpp"
 #include "riemetric/storage/model_file.hpp"
 
@@ -35,12 +38,22 @@ void use_search(const Gallery& gallery) {
 void use_object(const Stored& stored, const std::string& type) {
   static const Matrix frames = Matrix::Random(5, 8);
   const std::array sets{as_frame_set(frames)};
+  static const MatrixBatch matrices = covariances(as_batch(Matrix(frames.topRows(3))));
   if (type == "ReidentifierModel") use_images(from_stored<ReidentifierModel>(stored).descriptor);
   if (type == "ImageModel") use_images(from_stored<ImageModel>(stored));
   if (type == "GmmlModel") transform(from_stored<GmmlModel>(stored), frames);
   if (type == "MdaModel") transform(from_stored<MdaModel>(stored), sets);
   if (type == "SetClassifierModel") predict(from_stored<SetClassifierModel>(stored), sets);
   if (type == "RmmlStatistics") fit_rmml(from_stored<RmmlStatistics>(stored));
+  if (type == "MdmModel") predict(from_stored<MdmModel>(stored), matrices);
+  if (type == "KnnModel") predict(from_stored<KnnModel>(stored), matrices);
+  if (type == "TangentSpaceModel") transform(from_stored<TangentSpaceModel>(stored), matrices);
+  if (type == "LinearModel") predict(from_stored<LinearModel>(stored), frames);
+  if (type == "HullModel") hull_distances(from_stored<HullModel>(stored), sets, sets);
+  if (type == "KernelClassifierModel") {
+    const auto model = from_stored<KernelClassifierModel>(stored);
+    if (model.training.space.order <= 100) predict(model, model.training);
+  }
   if (type == "XqdaModel") {
     const auto model = from_stored<XqdaModel>(stored);
     transform(model, Matrix(Matrix::Ones(1, model.mean.size())));
@@ -71,11 +84,22 @@ void use_tree(const Stored& stored) {
   }
 }
 
-/// The working folder holds a gallery, whose list these bytes replace.
-void use_listing(std::span<const std::uint8_t> bytes) {
-  std::ofstream("gallery/gallery.safetensors", std::ios::binary)
+void write(const char* path, std::span<const std::uint8_t> bytes) {
+  std::ofstream(path, std::ios::binary)
       .write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  use_search(GalleryFolder("gallery").gallery());
+}
+
+/// The working folder holds a gallery of each version, whose list these bytes replace.
+void use_listing(std::span<const std::uint8_t> bytes, int version) {
+  const std::filesystem::path folder = "gallery" + std::to_string(version);
+  write((folder / "gallery.safetensors").c_str(), bytes);
+  use_search(GalleryFolder(folder).gallery());
+}
+
+void use_pipeline(std::span<const std::uint8_t> bytes) {
+  static const Matrix signal = Matrix::Random(3, 8);
+  write("pipeline", bytes);
+  static_cast<void>(SignalPipeline("pipeline").predict(as_batch(signal)));
 }
 
 }  // namespace
@@ -84,10 +108,13 @@ void use_listing(std::span<const std::uint8_t> bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   using namespace riemetric;
-  const Stored content =
-      parse_file(Tensor::own(std::vector(data, data + size), {static_cast<Index>(size)})).content;
-  use_tree(content);
-  if (content.as<Stored::Object>().type == "Gallery") use_listing({data, size});
+  const StoredFile file =
+      parse_file(Tensor::own(std::vector(data, data + size), {static_cast<Index>(size)}));
+  use_tree(file.content);
+  identity_of(file.content);
+  const std::string& type = file.content.as<Stored::Object>().type;
+  if (type == "Gallery") use_listing({data, size}, file.version);
+  if (type == "Pipeline") use_pipeline({data, size});
   return 0;
 } catch (const riemetric::InputError&) {
   return 0;

@@ -10,10 +10,16 @@ import numpy as np
 import riemetric as rm
 from riemetric._native import core
 from sklearn.base import clone
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
 
 STORED = Path(__file__).parents[1] / "stored"
 LABELS = np.array(["ant", "bee", "çat"] * 4)
+SINCE_V2 = "eeg", "ridge", "svc"
 SMALL = {"image_size": (16, 16), "strips": 1, "color_spaces": ("nrng",)}
 
 
@@ -60,6 +66,15 @@ def unfitted():
         "xqda": ("vectors", rm.XQDA()),
         "tangent": ("signals", rm.Covariances("oas"), rm.TangentSpace()),
         "mdm": ("signals", rm.Covariances(), rm.MDM({"mean": "logeuclid", "distance": "riemann"})),
+        "eeg": (
+            "signals",
+            rm.Covariances("oas"),
+            rm.TangentSpace(),
+            StandardScaler(),
+            LogisticRegression(),
+        ),
+        "ridge": ("vectors", PCA(4, whiten=True), LinearDiscriminantAnalysis(), RidgeClassifier()),
+        "svc": ("vectors", LinearSVC(class_weight={"ant": 2.0})),
         "neighbors": ("signals", rm.Covariances(), rm.KNearestNeighbor(3)),
     }
     return {
@@ -73,9 +88,11 @@ def fitted(name, inputs):
     X = inputs[kind]
     if name == "rmml-online":
         for part in (slice(6), slice(6, 12)):
-            model[-1].partial_fit(model[0].transform(X[part]), LABELS[part])
+            model[-1].partial_fit(model[0].fit_transform(X[part]), LABELS[part])
     elif name == "rmml-pairs":
-        model[-1].fit_pairs(model[0].transform(X), [(0, 3), (1, 4), (0, 1), (2, 4)], [1, 1, 0, 0])
+        model[-1].fit_pairs(
+            model[0].fit_transform(X), [(0, 3), (1, 4), (0, 1), (2, 4)], [1, 1, 0, 0]
+        )
     else:
         model.fit(X, LABELS)
     return model
@@ -89,7 +106,7 @@ def outputs(name, model, inputs):
         X = step.transform(X)
     if name == "rmml-pairs":
         return {"distances": last.pairwise_distance(X), "threshold": np.array(last.threshold_)}
-    methods = "pairwise_distance", "predict"
+    methods = "pairwise_distance", "predict", *["decision_function"] * (name in SINCE_V2)
     found = {method: getattr(last, method)(X) for method in methods if hasattr(last, method)}
     return found or {"transform": last.transform(X[:2])}
 

@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 import riemetric as rm
 from PIL import Image
-from riemetric import retrieval
-from riemetric.cli import index
 from riemetric.cli.main import main
 from riemetric.demo_data import write_camera_views, write_digit_sets
+from riemetric.retrieval import gallery as galleries
 
 EXAMPLE = Path(__file__).parents[2] / "build/examples/search_gallery"
 
@@ -82,7 +81,7 @@ def test_only_new_and_changed_files_are_indexed(cli, here):
 
 
 def test_an_interrupted_run_resumes(cli, here, monkeypatch):
-    transform, calls = retrieval.Gallery.transform, []
+    transform, calls = rm.Gallery.transform, []
 
     def interrupted(gallery, items):
         calls.append(len(items))
@@ -90,8 +89,8 @@ def test_an_interrupted_run_resumes(cli, here, monkeypatch):
             raise KeyboardInterrupt
         return transform(gallery, items)
 
-    monkeypatch.setattr(index, "FILES_PER_COMMIT", 4)
-    monkeypatch.setattr(retrieval.Gallery, "transform", interrupted)
+    monkeypatch.setattr(galleries, "FILES_PER_COMMIT", 4)
+    monkeypatch.setattr(rm.Gallery, "transform", interrupted)
     cli("index", "model", "images", "-o", "gallery", status=130)
     assert "Added 6 of 14" in cli("index", "model", "images", "-o", "gallery").err
     assert calls == [4, 4, 4, 4, 2]

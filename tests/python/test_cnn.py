@@ -58,8 +58,18 @@ def test_a_model_file_holds_the_hash_and_refuses_other_weights(network, rng, tmp
     rm.save(model, path := tmp_path / "model")
     assert cnn.weights_hash.encode() in path.read_bytes()
     assert path.stat().st_size < (folder / "model.safetensors").stat().st_size / 100
-    np.testing.assert_array_equal(rm.load(path).transform(images), model.transform(images))
+    expected = model.transform(images)
+    np.testing.assert_array_equal(rm.load(path).transform(images), expected)
     timm.models.save_for_hf(timm.create_model("resnet10t"), folder, safe_serialization=True)
-    rm.descriptors.network.load_network.cache_clear()
     with pytest.raises(ValueError, match="has other weights"):
         rm.load(path).transform(images)
+    np.testing.assert_array_equal(rm.load(path, network=network[0]).transform(images), expected)
+
+
+def test_other_preprocessing_is_refused(network, rng, tmp_path):
+    images = rng.integers(0, 256, (3, 32, 32, 3), np.uint8)
+    config = shutil.copytree(network[0], tmp_path / "network") / "config.json"
+    cnn = rm.CNNFeatures(config.parent, layer=1, image_size=(32, 32)).fit(images)
+    config.write_text(config.read_text().replace("0.485", "0.1"))
+    with pytest.raises(ValueError, match="or preprocessing"):
+        cnn.transform(images)

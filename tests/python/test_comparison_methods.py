@@ -174,7 +174,7 @@ def test_patches_match_the_numpy_baseline(shared, eth80, monkeypatch):
     mda = rm.MDA().fit(sets, np.arange(9) % 2)
     means = [[frames[patch].mean(0) for patch in cut(frames, count=3)] for frames in sets]
     assert_allclose(
-        np.sort(mda.gallery_, 1), np.sort(means @ mda.model_.projection.T, 1), atol=1e-10
+        np.sort(mda.state_.examples, 1), np.sort(means @ mda.model_.projection.T, 1), atol=1e-10
     )
 
 

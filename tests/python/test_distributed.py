@@ -4,9 +4,11 @@ import sys
 import cloudpickle
 import model_samples as samples
 import numpy as np
+import pandas as pd
 import pytest
 import riemetric as rm
 from distributed import Client, LocalCluster
+from pictures import picture
 from PIL import Image
 from riemetric import distributed
 from sklearn.pipeline import make_pipeline
@@ -69,3 +71,26 @@ def test_the_command_gives_the_local_file(client, cli, tmp_path, monkeypatch):
     cli("extract", ".", "-o", "local.npy")
     cli("extract", ".", "-o", "spread.npy", "--scheduler", client.scheduler.address)
     np.testing.assert_array_equal(np.load("spread.npy"), np.load("local.npy"))
+
+
+@pytest.mark.parametrize("container", [tuple, np.array, pd.Series, lambda x: np.array(x, object)])
+def test_workers_get_absolute_paths_from_any_sequence(client, scratch, container):
+    sets = [
+        container([str(picture(f"{i}_{k}.png", i % 2, 9 * i + k)) for k in range(3)])
+        for i in range(4)
+    ]
+    local, spread = (make_pipeline(rm.Frames((4, 4)), rm.Subspaces(2), rm.RMML()) for _ in range(2))
+    distributed.fit_rmml(client, spread, tuple(sets), [0, 1] * 2)
+    np.testing.assert_allclose(
+        spread[-1].metric_, local.fit(sets, [0, 1] * 2)[-1].metric_, atol=1e-9
+    )
+
+
+@pytest.mark.parametrize("options", [("--task", "ranking", "--descriptor", "lomo"), ()])
+def test_training_and_indexing_on_a_cluster_equal_local_ones(client, cli, scratch, options):
+    images = [picture(f"data/{i % 3}/{i}.png", i % 3, i) for i in range(9)]
+    for name, where in (("local", ()), ("spread", ("--scheduler", client.scheduler.address))):
+        cli("train", "data", *options, "-o", f"{name}.model", *where)
+        cli("index", f"{name}.model", "data", "-o", name, *where)
+    local, spread = (rm.Gallery.open(name).search(images, 9) for name in ("local", "spread"))
+    np.testing.assert_allclose(spread.distances, local.distances, atol=1e-4)

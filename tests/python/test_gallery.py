@@ -18,7 +18,20 @@ NAMES = [f"item {i}" for i in range(12)]
 PROCESSES = multiprocessing.get_context("forkserver")
 
 
-@pytest.mark.parametrize("name", ["reidentifier", "gog-xqda", "gmml", "cdl", "set-classifier"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "reidentifier",
+        "gog-xqda",
+        "gmml",
+        "cdl",
+        "set-classifier",
+        "rmml",
+        "rmml-online",
+        "leml",
+        "pml",
+    ],
+)
 def test_a_gallery_ranks_as_its_model_does(name, tmp_path):
     model, items = samples.fitted(name, INPUTS), INPUTS[samples.unfitted()[name][0]]
     assert rm.Gallery(model, tmp_path).add(items, NAMES) == 12
@@ -91,13 +104,13 @@ def test_bad_additions_change_nothing():
         (rows, ["a"], "1 names for 2"),
         (rows, ["a", "a"], "two different items"),
         (rows * np.nan, ["a", "b"], "NaN"),
-        (rows * 1e30, ["a", "b"], "longer than"),
+        (rows * 1e150, ["a", "b"], "scale the features down"),
     ]:
         with pytest.raises(ValueError, match=cause):
             gallery.add_vectors(vectors, names, MODEL)
     assert len(gallery) == 0
-    with pytest.raises(ValueError, match="RMML does not give"):
-        rm.Gallery(samples.fitted("rmml", INPUTS))
+    with pytest.raises(ValueError, match="SPDML does not give"):
+        rm.Gallery(samples.fitted("spdml", INPUTS))
 
 
 def test_other_files_are_never_overwritten(tmp_path):

@@ -86,3 +86,15 @@ def test_help_imports_no_numerical_library():
     done = capped("-X", "importtime", "-m", "riemetric", "--help")
     assert done.returncode == 0
     assert "numpy" not in done.stderr
+
+
+def test_set_classifier_counts_its_descriptors_before_it_starts():
+    sets = "numpy.ones((3000, 90, 20, 20), 'u1'), [0, 1] * 1500"
+    job = f"import numpy, riemetric; riemetric.SetClassifier().fit({sets})"
+    assert "SetClassifier on these sets needs" in capped("-c", job).stderr
+
+
+@pytest.mark.parametrize("model", [rm.CHISD(), rm.AHISD("rbf"), rm.MMD()], ids=repr)
+def test_a_set_above_the_limit_is_refused_by_fit(rng, model):
+    with pytest.raises(ValueError, match="set 1 has 6001 frames"):
+        model.fit([rng.normal(size=(9, 3)), rng.normal(size=(6001, 3))], [0, 1])

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 def filled(vectors, signs):
     gallery = core.Gallery(signs)
     for part in np.array_split(np.arange(len(vectors)), 3):
-        gallery.add(vectors[part], [str(i) for i in part], NO_LABELS)
+        gallery.add(vectors[part], [str(i) for i in part], [], NO_LABELS, NO_LABELS)
     return gallery
 
 
@@ -31,6 +31,33 @@ def test_search_is_exact(instruction_set, rng, count, dimension):
     vectors = rng.normal(size=(500 + count, dimension)).astype(np.float32)
     signs = np.where(np.arange(dimension) % 5 == 4, -1.0, 1.0)
     assert_exact(vectors[:count], vectors[count // 2 :], signs, 7)
+
+
+HARD = {
+    "two far clusters": lambda x: x + 1e3 * (np.arange(len(x)) % 2)[:, None],
+    "one large dimension": lambda x: x * np.r_[1e3, np.ones(x.shape[1] - 1)],
+    "lengths of every size": lambda x: x * np.logspace(-12, 12, len(x))[:, None],
+    "equal signs": np.abs,
+    "near copies": lambda x: x[0] + 1e-5 * x,
+    "extreme entries": np.sign,
+}
+
+
+@pytest.mark.parametrize("kind", HARD)
+@pytest.mark.parametrize("dimension", [3, 70, 1500])
+def test_eight_bits_never_change_the_result(instruction_set, rng, kind, dimension):
+    vectors = HARD[kind](rng.normal(size=(900, dimension))).astype(np.float32)
+    found = filled(vectors, np.ones(dimension)).search(queries := vectors[::131], 9, None)
+    exact = cdist(queries, vectors, "sqeuclidean")
+    np.testing.assert_allclose(found.distances, np.sort(exact)[:, :9], rtol=1e-12)
+    np.testing.assert_allclose(
+        np.take_along_axis(exact, found.items, 1), found.distances, rtol=1e-12
+    )
+
+
+def test_long_vectors_do_not_overflow_the_sums(instruction_set, rng):
+    vectors = np.sign(rng.normal(size=(6, 200_000))).astype(np.float32)
+    assert_exact(vectors[:2], vectors, np.ones(200_000), 3)
 
 
 @given(st.integers(1, 70), st.integers(3, 40), st.integers(1, 50), st.sampled_from([0, 1e4]))

@@ -2,6 +2,10 @@ import contextlib
 import json
 import resource
 import struct
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+from uuid import UUID
 
 import model_samples as samples
 import numpy as np
@@ -11,10 +15,10 @@ import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
 from riemetric._native import core
-from riemetric.storage import to_tree
+from riemetric.storage.models import model_tree
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 
 NAMES = list(samples.unfitted())
 INPUTS = samples.make_inputs()
@@ -34,8 +38,11 @@ def saved(name, path):
 def test_the_samples_cover_every_estimator():
     classes = {n for n in rm.__all__ if isinstance(getattr(rm, n), type)}
     estimators = {n for n in classes if issubclass(getattr(rm, n), BaseEstimator)}
-    text = repr([to_tree(model) for _, model in samples.unfitted().values()])
-    assert {name for name in estimators if f"'{name}'" not in text} == {"CNNFeatures"}
+    text = repr([model_tree(model) for _, model in samples.unfitted().values()])
+    assert {name for name in estimators if f"'{name}'" not in text} == {
+        "CNNFeatures",
+        "DefaultDescriptor",
+    }
     assert VERSIONS[-1].name == f"v{core.format_version}"
 
 
@@ -53,12 +60,25 @@ def test_a_loaded_model_gives_the_same_results_and_the_same_file(name, path):
     assert safetensors.numpy.load_file(path)
 
 
-@pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
-@pytest.mark.parametrize("name", NAMES)
-def test_released_files_open_whole(folder, name):
+@pytest.mark.parametrize(
+    ("folder", "name"),
+    [
+        (f, name)
+        for f in VERSIONS
+        for name in NAMES
+        if f.name != "v1" or name not in samples.SINCE_V2
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_released_files_open_whole(folder, name, is_saved_again, path):
     inputs, expected = (np.load(folder / f"{file}.npz") for file in ("inputs", "outputs"))
     with inputs, expected:
         model = rm.load(folder / f"{name}.safetensors")
+        if is_saved_again:
+            rm.save(model, path)
+            assert core.read_file(path)[1] == core.read_file(folder / f"{name}.safetensors")[1]
+            model = rm.load(path)
         for key, found in samples.outputs(name, model, inputs).items():
             wanted = expected[f"{name}/{key}"]
             if key == "predict":
@@ -78,8 +98,8 @@ def test_the_safetensors_package_reads_the_same_numbers(path):
     model = rm.XQDA().fit(INPUTS["vectors"], samples.LABELS)
     rm.save(model, path)
     with safetensors.safe_open(path, "np") as file:
-        assert (file.metadata()["format"], file.metadata()["version"]) == ("riemetric", "1")
-        np.testing.assert_array_equal(file.get_tensor("model_.basis"), model.components_)
+        assert (file.metadata()["format"], file.metadata()["version"]) == ("riemetric", "2")
+        np.testing.assert_array_equal(file.get_tensor("state.model.basis"), model.components_)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +111,13 @@ def test_the_safetensors_package_reads_the_same_numbers(path):
         np.array(["007", "NA"], object),
         [b"a", b"\xff"],
         np.array(["2020-01-01", "2021-01-01"], "datetime64[D]"),
+        np.array([1, 2**70], object),
+        np.array([b"a", b"\xff"], object),
+        ["caf\udce9", "tea"],
+        [date(2020, 1, 1), date(2021, 1, 1)],
+        [Decimal("1.10"), Decimal(2)],
+        [UUID(int=1), UUID(int=2)],
+        [Path("a"), Path("b/c")],
     ],
 )
 def test_labels_keep_their_type(labels, path):
@@ -103,8 +130,8 @@ def test_a_file_holds_no_more_than_it_needs(rng, path):
     model = rm.XQDA().fit(rng.normal(size=(12, 3000)).astype(np.float32), samples.LABELS)
     rm.save(model, path)
     assert path.stat().st_size < 3000 * (8 + 4 * model.n_components_) + 3000
-    assert b"statistics_" not in saved("rmml", path)
-    assert b"statistics_" in saved("rmml-online", path)
+    assert b"statistics" not in saved("rmml", path)
+    assert b"statistics" in saved("rmml-online", path)
 
 
 def test_an_online_fit_goes_on_after_loading(path):
@@ -118,11 +145,18 @@ def test_foreign_steps_and_subclasses_are_refused_by_name(path):
     class RMML(rm.RMML):
         pass
 
-    with pytest.raises(ValueError, match="step 'logisticregression' is a LogisticRegression"):
-        rm.save(make_pipeline(rm.TangentSpace(), LogisticRegression()), path)
+    with pytest.raises(ValueError, match="step 'svc' is a SVC"):
+        rm.save(make_pipeline(rm.TangentSpace(), SVC()), path)
     with pytest.raises(ValueError, match="RMML from test_storage"):
         rm.save(RMML(), path)
     assert not list(path.parent.iterdir())
+
+
+def two_signs_flipped(content):
+    """A change that the checksum of version 1 missed: a sign, and the bit that it is rotated to."""
+    words = np.frombuffer(content, np.uint64).copy()
+    words[-2:] ^= np.array([2**63, 2**28], np.uint64)
+    return words.tobytes()
 
 
 def with_header(content, change):
@@ -142,18 +176,27 @@ def with_header(content, change):
         (lambda c: c[:-1], "truncated"),
         (lambda c: c + b"\0", "damaged"),
         (lambda c: c[:-3] + bytes([c[-3] ^ 1]) + c[-2:], "checksum"),
+        (two_signs_flipped, "checksum"),
         (lambda c: c.replace(b"0.001", b"0.002"), "checksum"),
         (lambda c: b"\x80\x04 a pickle, say", "not a file that riemetric wrote"),
         (lambda c: safetensors.numpy.save({"w": np.ones(3)}), "not a file that riemetric wrote"),
-        (lambda c: with_header(c, lambda h: h["__metadata__"].update(version="2")), "upgrade"),
-        (lambda c: with_header(c, lambda h: h["model_.mean"].update(shape=[2**62, 4])), "shape"),
-        (lambda c: with_header(c, lambda h: h["model_.mean"].update(shape=[2**40] * 2)), "shape"),
+        (lambda c: with_header(c, lambda h: h["__metadata__"].update(version="3")), "upgrade"),
+        (
+            lambda c: with_header(c, lambda h: h["state.model.mean"].update(shape=[2**62, 4])),
+            "shape",
+        ),
+        (
+            lambda c: with_header(c, lambda h: h["state.model.mean"].update(shape=[2**40] * 2)),
+            "shape",
+        ),
         # The fuzzer found that this was converted to an integer.
         (
-            lambda c: with_header(c, lambda h: h["model_.mean"].update(data_offsets=[0, 2e41])),
+            lambda c: with_header(
+                c, lambda h: h["state.model.mean"].update(data_offsets=[0, 2e41])
+            ),
             "size",
         ),
-        (lambda c: with_header(c, lambda h: h["model_.mean"].update(dtype="F16")), "type"),
+        (lambda c: with_header(c, lambda h: h["state.model.mean"].update(dtype="F16")), "type"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(damage, cause, path):
@@ -209,10 +252,10 @@ def mutations(tree):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in samples.SINCE_V2])
 def test_no_field_of_a_well_formed_file_crashes_the_library(name, tmp_path):
     path, refused = tmp_path / "model", 0
-    original = plain(to_tree(samples.fitted(name, INPUTS)))
+    original = plain(model_tree(samples.fitted(name, INPUTS)))
     inputs = {kind: values[:2] for kind, values in INPUTS.items()}
     for tree in mutations(original):
         core.write_file(path, tree)
@@ -225,11 +268,12 @@ def test_no_field_of_a_well_formed_file_crashes_the_library(name, tmp_path):
 
 @given(st.data())
 def test_changed_bytes_are_refused_or_change_nothing(tmp_path_factory, data):
-    original = (VERSIONS[0] / "gmml.safetensors").read_bytes()
-    content = bytearray(original)
+    original = data.draw(st.sampled_from(VERSIONS)) / "gmml.safetensors"
+    content = bytearray(original.read_bytes())
     content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
     path = tmp_path_factory.mktemp("bytes") / "model"
     path.write_bytes(content)
     with contextlib.suppress(ValueError):
-        rm.save(rm.load(path), path)
-        assert path.read_bytes() == original
+        assert core.checksum(model_tree(rm.load(path))) == core.checksum(
+            model_tree(rm.load(original))
+        )

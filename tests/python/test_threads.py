@@ -27,7 +27,7 @@ def test_blas_gets_its_threads_back(rng):
 def test_a_signal_from_another_thread_cancels_a_call(interruptible):
     """The timer's thread runs only if the call has released the GIL."""
     rows = np.zeros((4000, 4921), np.float32)
-    options = rm.GOG(color_spaces="nrng", image_size=(512, 192))._parts()
+    options = rm.GOG(color_spaces="nrng", image_size=(512, 192)).recipe().parts
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     timer.start()
     with pytest.raises(KeyboardInterrupt):

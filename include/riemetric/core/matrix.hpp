@@ -27,6 +27,15 @@ inline constexpr Index kLargestOrder = 16384;
 /// Classes, identities or cameras: any integers, one per item.
 using Labels = std::span<const std::int64_t>;
 
+inline bool has_order(const Matrix& matrix, Index order) {
+  return matrix.rows() == order && matrix.cols() == order;
+}
+
+/// Whether a matrix maps to at least one dimension, and to no more than it takes.
+inline bool shortens(const Matrix& projection) {
+  return projection.rows() > 0 && projection.rows() <= projection.cols();
+}
+
 /// Asks for huge pages, since faulting in small ones can cost as much as the work that fills them.
 void prefer_huge_pages(void* start, std::size_t bytes);
 

@@ -20,7 +20,7 @@ class MemoryError : public std::bad_alloc {
 /// In bytes: the least of the machine's memory, the container's, and the process's own limit.
 double memory_limit();
 
-/// Throws MemoryError, with both sizes, if `job` needs more than that.
+/// Throws MemoryError, with both sizes, if `job` needs more than is left of that.
 void require_memory(double bytes, std::string_view job);
 
 }  // namespace riemetric

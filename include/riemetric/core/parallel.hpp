@@ -6,7 +6,7 @@
 namespace riemetric {
 
 /// The most threads that one call uses. It starts as OMP_NUM_THREADS, or else as the number of
-/// processors that this process may run on.
+/// processors that this process may run on, or its container's quota of them if that is less.
 int thread_count();
 void set_thread_count(int count);
 

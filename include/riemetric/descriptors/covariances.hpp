@@ -3,6 +3,7 @@
 #include <array>
 
 #include "riemetric/core/matrix.hpp"
+#include "riemetric/core/record.hpp"
 
 namespace riemetric {
 
@@ -17,6 +18,17 @@ enum class CovarianceEstimator {
 constexpr auto names_of(CovarianceEstimator) {
   return std::array{"scm", "cov", "corr", "lwf", "oas"};
 }
+
+struct CovarianceOptions {
+  CovarianceEstimator estimator = CovarianceEstimator::scm;
+
+  static constexpr std::string_view kType = "CovarianceOptions";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = CovarianceOptions;
+    return std::tuple{field("estimator", &Self::estimator)};
+  }
+};
 
 /// From signals (count, channels, times) to matrices (count, channels, channels).
 MatrixBatch covariances(BatchView signals,

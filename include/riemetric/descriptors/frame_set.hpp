@@ -44,6 +44,9 @@ Index common_feature_count(FrameSets sets, Index least_frames);
 /// Throws InputError unless both lists of sets have one feature count.
 void require_same_features(FrameSets queries, FrameSets gallery);
 
+/// The root mean square of each set, for FeatureScale. Long sets are sampled.
+Vector set_magnitudes(FrameSets sets);
+
 /// sets[i].matrix(). Throws InputError naming the set if it holds NaN or infinity.
 Matrix finite_frames(FrameSets sets, Index i);
 

@@ -35,8 +35,21 @@ struct GaussianOptions {
   bool unit_determinant = false;  ///< Scales G to determinant 1 before its logarithm.
   PointForm form = PointForm::automatic;
 
-  RIEMETRIC_FIELDS(feature_power, ridge_before, gamma, vn_exponent, ridge_after, beta, map,
-                   exponent, unit_determinant, form)
+  static constexpr std::string_view kType = "GaussianOptions";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = GaussianOptions;
+    return std::tuple{field("feature_power", &Self::feature_power),
+                      field("ridge_before", &Self::ridge_before),
+                      field("gamma", &Self::gamma),
+                      field("vn_exponent", &Self::vn_exponent),
+                      field("ridge_after", &Self::ridge_after),
+                      field("beta", &Self::beta),
+                      field("map", &Self::map),
+                      field("exponent", &Self::exponent),
+                      field("unit_determinant", &Self::unit_determinant),
+                      field("form", &Self::form)};
+  }
 };
 
 /// "paper" (RMML as published), "released" (its authors' demo), "covariance" (CDL) or "leml".

@@ -28,9 +28,23 @@ struct HierarchicalOptions : HierarchySettings {
   std::vector<ColorSpace> color_spaces{ColorSpace::rgb, ColorSpace::lab, ColorSpace::hsv,
                                        ColorSpace::nrng};
 
-  RIEMETRIC_FIELDS(color_spaces, height, width, patch_size, strips, weight_patches,
-                   scale_normalization, patch_ridge, region_ridge, relative_ridges, embedding,
-                   flattening, patch_exponent, region_exponent)
+  static constexpr auto fields() {
+    using Self = HierarchicalOptions;
+    return std::tuple{field("color_spaces", &Self::color_spaces),
+                      field("height", &Self::height),
+                      field("width", &Self::width),
+                      field("patch_size", &Self::patch_size),
+                      field("strips", &Self::strips),
+                      field("weight_patches", &Self::weight_patches),
+                      field("scale_normalization", &Self::scale_normalization),
+                      field("patch_ridge", &Self::patch_ridge),
+                      field("region_ridge", &Self::region_ridge),
+                      field("relative_ridges", &Self::relative_ridges),
+                      field("embedding", &Self::embedding),
+                      field("flattening", &Self::flattening),
+                      field("patch_exponent", &Self::patch_exponent),
+                      field("region_exponent", &Self::region_exponent)};
+  }
 };
 
 /// "2016" reproduces the authors' program. "2020" is the default HierarchicalOptions.

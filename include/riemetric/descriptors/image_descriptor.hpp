@@ -30,14 +30,27 @@ struct ImagePart {
   bool power_normalization = false;
   double scale = 1;  ///< Multiplies each block after it is normalised.
 
-  RIEMETRIC_FIELDS(kind, hierarchy, external_length, mirror, retinex, normalization,
-                   power_normalization, scale)
+  static constexpr auto fields() {
+    using Self = ImagePart;
+    return std::tuple{field("kind", &Self::kind),
+                      field("hierarchy", &Self::hierarchy),
+                      field("external_length", &Self::external_length),
+                      field("mirror", &Self::mirror),
+                      field("retinex", &Self::retinex),
+                      field("normalization", &Self::normalization),
+                      field("power_normalization", &Self::power_normalization),
+                      field("scale", &Self::scale)};
+  }
 };
 
 using ImageParts = std::span<const ImagePart>;
 
 /// The parts, scaled so that together their squared length is `share`.
 std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share);
+
+/// The default for re-identification: GOG, GOG after Retinex and LOMO, each averaged with its
+/// mirror image, with 3/8, 3/8 and 1/4 of the squared length.
+std::vector<ImagePart> default_image_parts();
 
 Index descriptor_length(ImageParts parts);
 
@@ -55,7 +68,13 @@ struct ImageModel {
   std::vector<ImagePart> parts;
   std::vector<Normalizer> blocks;  ///< In the order of their columns.
 
-  RIEMETRIC_FIELDS(parts, blocks)
+  static constexpr std::string_view kType = "ImageModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = ImageModel;
+    return std::tuple{field("parts", &Self::parts), field("blocks", &Self::blocks)};
+  }
+  void validate() const;
 };
 
 /// The normaliser of each block of columns, without its statistics.

@@ -11,7 +11,13 @@ struct FrameOptions {
   bool color = false;     ///< RGB instead of grey.
   bool equalize = false;  ///< Flattens each channel's histogram before resizing.
 
-  RIEMETRIC_FIELDS(height, width, color, equalize)
+  static constexpr std::string_view kType = "FrameOptions";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = FrameOptions;
+    return std::tuple{field("height", &Self::height), field("width", &Self::width),
+                      field("color", &Self::color), field("equalize", &Self::equalize)};
+  }
 };
 
 /// Images of any size as the frames of a set, one per row.

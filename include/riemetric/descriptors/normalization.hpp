@@ -31,7 +31,13 @@ struct Normalizer {
   Vector mean;            ///< z̄
   MatrixBatch whiteners;  ///< M^−½ for each strip.
 
-  RIEMETRIC_FIELDS(kind, power, scale, length, strips, mean, whiteners)
+  static constexpr auto fields() {
+    using Self = Normalizer;
+    return std::tuple{field("kind", &Self::kind),          field("power", &Self::power),
+                      field("scale", &Self::scale),        field("length", &Self::length),
+                      field("strips", &Self::strips),      field("mean", &Self::mean),
+                      field("whiteners", &Self::whiteners)};
+  }
 };
 
 /// Learns the statistics of `normalizer` from training rows, and normalises them in place.

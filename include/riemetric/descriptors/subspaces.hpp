@@ -11,7 +11,13 @@ struct SubspaceOptions {
   /// Lets a set that spans fewer dimensions keep those, where it would otherwise be an error.
   bool allow_lower_rank = false;
 
-  RIEMETRIC_FIELDS(rank, center, allow_lower_rank)
+  static constexpr std::string_view kType = "SubspaceOptions";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = SubspaceOptions;
+    return std::tuple{field("rank", &Self::rank), field("center", &Self::center),
+                      field("allow_lower_rank", &Self::allow_lower_rank)};
+  }
 };
 
 /// The span of each set's leading singular vectors, as a point of the Grassmann manifold.

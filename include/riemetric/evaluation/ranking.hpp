@@ -28,7 +28,11 @@ struct RankingOptions {
   /// Gallery items of this identity are deleted from every ranking.
   std::optional<std::int64_t> junk_identity = -1;
 
-  RIEMETRIC_FIELDS(average_precision, junk_identity)
+  static constexpr auto fields() {
+    using Self = RankingOptions;
+    return std::tuple{field("average_precision", &Self::average_precision),
+                      field("junk_identity", &Self::junk_identity)};
+  }
 };
 
 /// Means are in 0..1, over the queries that have a match.
@@ -40,7 +44,15 @@ struct RankingScores {
   Indices first_ranks;  ///< r₁ for each query, or 0 without a match.
   Indices unmatched;    ///< The queries without a match.
 
-  RIEMETRIC_FIELDS(cmc, map, minp, average_precision, first_ranks, unmatched)
+  static constexpr auto fields() {
+    using Self = RankingScores;
+    return std::tuple{field("cmc", &Self::cmc),
+                      field("map", &Self::map),
+                      field("minp", &Self::minp),
+                      field("average_precision", &Self::average_precision),
+                      field("first_ranks", &Self::first_ranks),
+                      field("unmatched", &Self::unmatched)};
+  }
 };
 
 /// Scores distances of shape (queries, gallery). Ties keep gallery order. With cameras, a query's

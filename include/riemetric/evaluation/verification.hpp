@@ -14,7 +14,16 @@ struct VerificationScores {
   Vector fold_thresholds;
   RocCurve roc;
 
-  RIEMETRIC_FIELDS(accuracy, standard_error, auc, eer, fold_accuracies, fold_thresholds, roc)
+  static constexpr auto fields() {
+    using Self = VerificationScores;
+    return std::tuple{field("accuracy", &Self::accuracy),
+                      field("standard_error", &Self::standard_error),
+                      field("auc", &Self::auc),
+                      field("eer", &Self::eer),
+                      field("fold_accuracies", &Self::fold_accuracies),
+                      field("fold_thresholds", &Self::fold_thresholds),
+                      field("roc", &Self::roc)};
+  }
 };
 
 /// Scores the distances of pairs, where `same` is 1 for one identity and 0 otherwise.

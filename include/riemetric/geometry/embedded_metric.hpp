@@ -17,6 +17,9 @@ Matrix embedded_kernel(const ManifoldBatch& rows, const ManifoldBatch& columns,
 Matrix embedded_distances(const ManifoldBatch& rows, const ManifoldBatch& columns,
                           const Matrix& metric = {});
 
+/// Vectors whose squared Euclidean distance is that one: (count, order (order + 1)/2).
+Matrix embedded_vectors(const ManifoldBatch& points, const Matrix& metric = {});
+
 /// Σ (Tᵢ − Tⱼ)² over the unordered pairs of `items`, in time linear in their number.
 Matrix pair_sum(const ManifoldBatch& points, const Indices& items);
 

@@ -28,7 +28,11 @@ struct PointSpace {
   Index order = 0;
 
   bool operator==(const PointSpace&) const = default;
-  RIEMETRIC_FIELDS(manifold, map, exponent, order)
+  static constexpr auto fields() {
+    using Self = PointSpace;
+    return std::tuple{field("manifold", &Self::manifold), field("map", &Self::map),
+                      field("exponent", &Self::exponent), field("order", &Self::order)};
+  }
 };
 
 /// Points of a manifold, each as a symmetric matrix T of one order.
@@ -41,6 +45,8 @@ struct ManifoldBatch {
   Matrix vectors;   ///< Every point's U, stacked.
   Vector weights;   ///< One for each row of `vectors`.
   Indices offsets;  ///< Point i has the rows from offsets[i] up to offsets[i + 1].
+  /// The size of the features behind each point, for FeatureScale. Subspaces have none.
+  Vector magnitudes;
 
   [[nodiscard]] bool is_low_rank() const { return !offsets.empty(); }
   [[nodiscard]] Index count() const { return is_low_rank() ? shifts.size() : dense.count(); }
@@ -51,7 +57,19 @@ struct ManifoldBatch {
   /// T of point i.
   [[nodiscard]] Matrix matrix(Index i) const;
 
-  RIEMETRIC_FIELDS(space, dense, shifts, vectors, weights, offsets)
+  static constexpr std::string_view kType = "ManifoldBatch";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = ManifoldBatch;
+    return std::tuple{field("space", &Self::space),
+                      field("dense", &Self::dense),
+                      field("shifts", &Self::shifts),
+                      field("vectors", &Self::vectors),
+                      field("weights", &Self::weights),
+                      field("offsets", &Self::offsets),
+                      added_field("magnitudes", &Self::magnitudes)};
+  }
+  void validate() const;
 };
 
 /// Room for low-rank points of these ranks. Weights and vectors are uninitialised.

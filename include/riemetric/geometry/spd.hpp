@@ -2,37 +2,23 @@
 // and conventions. Batches pair up as in batch_algebra.hpp, and every tolerance is relative.
 #pragma once
 
-#include <array>
-
 #include "riemetric/core/matrix.hpp"
 #include "riemetric/core/record.hpp"
+#include "riemetric/geometry/metric_table.hpp"
 #include "riemetric/linalg/factors.hpp"
 
 namespace riemetric {
 
-enum class MetricKind {
-  riemann,       ///< ‖log A^−½ B A^−½‖
-  logeuclid,     ///< ‖log A − log B‖
-  euclid,        ///< ‖A − B‖
-  logdet,        ///< The root of log det((A + B)/2) − ½ log det AB.
-  wasserstein,   ///< The root of tr(A + B − 2 (B^½ A B^½)^½).
-  logchol,       ///< Euclidean between Cholesky factors with the logarithm of their diagonal.
-  harmonic,      ///< ‖A⁻¹ − B⁻¹‖
-  kullback,      ///< ½ (tr B⁻¹A − n + log det B − log det A), which is not symmetric.
-  kullback_sym,  ///< The sum of that in both directions.
-  poweuclid      ///< ‖Aᵖ − Bᵖ‖ / |p|
-};
-
-constexpr auto names_of(MetricKind) {
-  return std::array{"riemann", "logeuclid", "euclid",   "logdet",       "wasserstein",
-                    "logchol", "harmonic",  "kullback", "kullback_sym", "poweuclid"};
-}
-
+/// Names one of the metrics in metric_table.hpp. For your own, see spd_metric.hpp.
 struct Metric {
   MetricKind kind = MetricKind::riemann;
   double power = 1;  ///< The p of poweuclid, where 0 means logeuclid.
 
-  RIEMETRIC_FIELDS(kind, power)
+  bool operator==(const Metric&) const = default;
+  static constexpr auto fields() {
+    using Self = Metric;
+    return std::tuple{field("kind", &Self::kind), field("power", &Self::power)};
+  }
 };
 
 /// The distance of each pair.
@@ -58,7 +44,11 @@ struct MeanOptions {
   Index max_iterations = 50;
   Matrix start;  ///< Empty for the arithmetic mean.
 
-  RIEMETRIC_FIELDS(weights, tolerance, max_iterations, start)
+  static constexpr auto fields() {
+    using Self = MeanOptions;
+    return std::tuple{field("weights", &Self::weights), field("tolerance", &Self::tolerance),
+                      field("max_iterations", &Self::max_iterations), field("start", &Self::start)};
+  }
 };
 
 struct MeanSummary {
@@ -68,7 +58,11 @@ struct MeanSummary {
   Index iterations = 0;
   bool converged = true;
 
-  RIEMETRIC_FIELDS(mean, residual, iterations, converged)
+  static constexpr auto fields() {
+    using Self = MeanSummary;
+    return std::tuple{field("mean", &Self::mean), field("residual", &Self::residual),
+                      field("iterations", &Self::iterations), field("converged", &Self::converged)};
+  }
 };
 
 /// The M that minimises Σ wᵢ d(Xᵢ, M)², or for the two Kullback divergences, Σ wᵢ d(Xᵢ, M).

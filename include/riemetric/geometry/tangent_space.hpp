@@ -5,6 +5,7 @@
 //   euclid      X − C
 #pragma once
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/geometry/spd.hpp"
 
 namespace riemetric {
@@ -25,5 +26,47 @@ struct CenteredTangents {
 /// The mean, and the tangent vectors there. For riemann, both use one factorisation.
 CenteredTangents tangent_space_at_mean(BatchView matrices, Metric mean_metric, MetricKind kind,
                                        const MeanOptions& options = {});
+
+/// The riemann vectors of matrices whose factors are at hand.
+Matrix tangent_space_riemann(const Factors& factors, const Matrix& reference);
+
+struct TangentSpaceOptions {
+  Metric mean;                           ///< Gives the reference.
+  MetricKind map = MetricKind::riemann;  ///< Gives the vectors.
+  bool update = false;  ///< Maps each batch at its own mean, against drift between recordings.
+
+  static constexpr auto fields() {
+    using Self = TangentSpaceOptions;
+    return std::tuple{field("mean", &Self::mean), field("map", &Self::map),
+                      field("update", &Self::update)};
+  }
+};
+
+struct TangentSpaceModel {
+  TangentSpaceOptions options;
+  Matrix reference;
+  FeatureScale scale;
+
+  static constexpr std::string_view kType = "TangentSpaceModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = TangentSpaceModel;
+    return std::tuple{field("options", &Self::options), field("reference", &Self::reference),
+                      added_field("scale", &Self::scale)};
+  }
+  void validate() const;
+};
+
+struct TangentSpaceFit {
+  TangentSpaceModel model;
+  MeanSummary summary;
+  Matrix vectors;  ///< Of the training matrices, if they were asked for.
+};
+
+/// The tangent space at the mean of the training matrices.
+TangentSpaceFit fit_tangent_space(BatchView matrices, const TangentSpaceOptions& options = {},
+                                  const Vector& weights = {}, bool with_vectors = false);
+
+Matrix transform(const TangentSpaceModel& model, BatchView matrices);
 
 }  // namespace riemetric

@@ -4,26 +4,39 @@
 
 #include <optional>
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/record.hpp"
 
 namespace riemetric {
 
 struct GmmlOptions {
-  /// The weight of P. Nothing chooses it by five-fold cross-validation of `neighbors` neighbours.
+  /// The weight of P. With nullopt, five-fold cross-validation of `neighbors` neighbours chooses.
   std::optional<double> t = 0.5;
   /// Added to both diagonals, as a share of the mean variance between classes.
   double regularization = 1e-6;
   Index neighbors = 1;
 
-  RIEMETRIC_FIELDS(t, regularization, neighbors)
+  static constexpr auto fields() {
+    using Self = GmmlOptions;
+    return std::tuple{field("t", &Self::t), field("regularization", &Self::regularization),
+                      field("neighbors", &Self::neighbors)};
+  }
 };
 
 struct GmmlModel {
   Matrix factor;  ///< A = factorᵀ · factor
   double t = 0;
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(factor, t)
+  static constexpr std::string_view kType = "GmmlModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = GmmlModel;
+    return std::tuple{field("factor", &Self::factor), field("t", &Self::t),
+                      added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 /// P and N are means over all pairs, formed in time linear in the number of rows.

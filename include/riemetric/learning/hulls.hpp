@@ -1,6 +1,7 @@
 // Distances between the hulls of sets (Cevikalp and Triggs, CVPR 2010). Nothing is trained.
 #pragma once
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/record.hpp"
 #include "riemetric/descriptors/frame_set.hpp"
 
@@ -16,7 +17,12 @@ struct HullOptions {
   /// the reduced hulls that it allows, which are smaller.
   double penalty = 100;
 
-  RIEMETRIC_FIELDS(convex, kernel_variance, energy, penalty)
+  static constexpr auto fields() {
+    using Self = HullOptions;
+    return std::tuple{field("convex", &Self::convex),
+                      field("kernel_variance", &Self::kernel_variance),
+                      field("energy", &Self::energy), field("penalty", &Self::penalty)};
+  }
 };
 
 struct HullDistances {
@@ -25,6 +31,24 @@ struct HullDistances {
 };
 
 HullDistances hull_distances(FrameSets queries, FrameSets gallery, const HullOptions& options = {});
+
+struct HullModel {
+  HullOptions options;
+  FeatureScale scale;
+
+  static constexpr std::string_view kType = "HullModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = HullModel;
+    return std::tuple{field("options", &Self::options), added_field("scale", &Self::scale)};
+  }
+};
+
+/// Checks that the method takes these sets. With `uses_kernel`, a kernel variance of 0 becomes the
+/// mean squared distance between their frames.
+HullModel fit_hulls(FrameSets sets, HullOptions options = {}, bool uses_kernel = false);
+
+HullDistances hull_distances(const HullModel& model, FrameSets queries, FrameSets gallery);
 
 /// The mean squared distance between all frames, which is the default σ².
 double mean_squared_frame_distance(FrameSets sets);

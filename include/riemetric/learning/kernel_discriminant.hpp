@@ -23,7 +23,12 @@ struct DiscriminantOptions {
   double regularization = 0.01;  ///< r
   Index components = 0;          ///< Of PLS. 0 means twice the number of classes.
 
-  RIEMETRIC_FIELDS(method, regularization, components)
+  static constexpr auto fields() {
+    using Self = DiscriminantOptions;
+    return std::tuple{field("method", &Self::method),
+                      field("regularization", &Self::regularization),
+                      field("components", &Self::components)};
+  }
 };
 
 /// An item with kernel values k against the training items has coordinates coefficients·k + offset.
@@ -33,7 +38,15 @@ struct DiscriminantModel {
   Matrix anchors;  ///< An item takes the label of the nearest of these coordinates.
   Indices anchor_labels;
 
-  RIEMETRIC_FIELDS(coefficients, offset, anchors, anchor_labels)
+  static constexpr std::string_view kType = "DiscriminantModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = DiscriminantModel;
+    return std::tuple{field("coefficients", &Self::coefficients), field("offset", &Self::offset),
+                      field("anchors", &Self::anchors),
+                      field("anchor_labels", &Self::anchor_labels)};
+  }
+  void validate() const;
 };
 
 DiscriminantModel fit_discriminant(const MatrixView& kernel, Labels labels,

@@ -4,8 +4,8 @@
 // while drawing similar pairs below one bound and dissimilar pairs above another.
 #pragma once
 
-#include "riemetric/learning/conjugate_gradient.hpp"
 #include "riemetric/learning/rmml_pairs.hpp"
+#include "riemetric/optimize/conjugate_gradient.hpp"
 
 namespace riemetric {
 
@@ -16,14 +16,23 @@ struct LemlOptions {
   /// Beyond this many pairs of one kind, a seeded sample of about that size is used.
   Index max_pairs = 5000;
 
-  RIEMETRIC_FIELDS(eta, zeta, max_sweeps, max_pairs)
+  static constexpr auto fields() {
+    using Self = LemlOptions;
+    return std::tuple{field("eta", &Self::eta), field("zeta", &Self::zeta),
+                      field("max_sweeps", &Self::max_sweeps), field("max_pairs", &Self::max_pairs)};
+  }
 };
 
 struct LemlModel {
   RmmlModel learned;
   Convergence convergence;  ///< Its history is each sweep's relative change of the multipliers.
 
-  RIEMETRIC_FIELDS(learned, convergence)
+  static constexpr std::string_view kType = "LemlModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = LemlModel;
+    return std::tuple{field("learned", &Self::learned), field("convergence", &Self::convergence)};
+  }
 };
 
 LemlModel fit_leml(const ManifoldBatch& points, Labels labels, const LemlOptions& options = {});

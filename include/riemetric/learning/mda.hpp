@@ -5,6 +5,7 @@
 // nearest patch means, after the map.
 #pragma once
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/record.hpp"
 #include "riemetric/descriptors/frame_set.hpp"
 
@@ -15,14 +16,26 @@ struct MdaOptions {
   Index neighbors = 5;
   Index dimension = 10;  ///< Lowered to the number of features.
 
-  RIEMETRIC_FIELDS(patches, neighbors, dimension)
+  static constexpr auto fields() {
+    using Self = MdaOptions;
+    return std::tuple{field("patches", &Self::patches), field("neighbors", &Self::neighbors),
+                      field("dimension", &Self::dimension)};
+  }
 };
 
 struct MdaModel {
   Index patches = 0;
   Matrix projection;  ///< (dimension, features)
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(patches, projection)
+  static constexpr std::string_view kType = "MdaModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = MdaModel;
+    return std::tuple{field("patches", &Self::patches), field("projection", &Self::projection),
+                      added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 MdaModel fit_mda(FrameSets sets, Labels labels, const MdaOptions& options = {});

@@ -16,8 +16,17 @@ struct MmdOptions {
   /// 2012: ((1 − c²) + (1 − mean σ²))^½. 2008: ½/c + ½/mean σ.
   Index year = 2012;
 
-  RIEMETRIC_FIELDS(nonlinearity, energy, year)
+  static constexpr std::string_view kType = "MmdOptions";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = MmdOptions;
+    return std::tuple{field("nonlinearity", &Self::nonlinearity), field("energy", &Self::energy),
+                      field("year", &Self::year)};
+  }
 };
+
+/// Checks the options, and that the method takes these sets. The options are the whole model.
+MmdOptions fit_mmd(FrameSets sets, const MmdOptions& options = {});
 
 Matrix mmd_distances(FrameSets queries, FrameSets gallery, const MmdOptions& options = {});
 

@@ -12,6 +12,10 @@ Indices nearest(const VectorView& distances, Index k);
 /// The lowest label wins a tie.
 Indices vote(const MatrixView& distances, Labels labels, Index k = 1);
 
+/// A score for each label from 0 up, which is largest for the winner of `vote`: the negated
+/// distance to the label's nearest item for k = 1, and else its share of the votes.
+Matrix class_scores(const MatrixView& distances, Labels labels, Index k = 1);
+
 /// The softmax of −d² over the k nearest items, summed by label: (rows, largest label + 1).
 /// Labels are not negative.
 Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k);

@@ -6,8 +6,8 @@
 // It stops, unconverged, before a round that would flatten a subspace.
 #pragma once
 
-#include "riemetric/learning/conjugate_gradient.hpp"
 #include "riemetric/learning/rmml_pairs.hpp"
+#include "riemetric/optimize/conjugate_gradient.hpp"
 
 namespace riemetric {
 
@@ -16,7 +16,11 @@ struct PmlOptions {
   double alpha = 0.2;
   Index rounds = 10;
 
-  RIEMETRIC_FIELDS(dimension, alpha, rounds)
+  static constexpr auto fields() {
+    using Self = PmlOptions;
+    return std::tuple{field("dimension", &Self::dimension), field("alpha", &Self::alpha),
+                      field("rounds", &Self::rounds)};
+  }
 };
 
 struct PmlModel {
@@ -25,7 +29,14 @@ struct PmlModel {
   /// round, but the new M of the next can raise it.
   Convergence convergence;
 
-  RIEMETRIC_FIELDS(projection, convergence)
+  static constexpr std::string_view kType = "PmlModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = PmlModel;
+    return std::tuple{field("projection", &Self::projection),
+                      field("convergence", &Self::convergence)};
+  }
+  void validate() const;
 };
 
 PmlModel fit_pml(const ManifoldBatch& subspaces, Labels labels, const PmlOptions& options = {});
@@ -33,6 +44,9 @@ PmlModel fit_pml(const ManifoldBatch& subspaces, PairList pairs, const PmlOption
 
 Matrix pairwise_distance(const PmlModel& model, const ManifoldBatch& queries,
                          const ManifoldBatch& gallery);
+
+/// Vectors whose squared Euclidean distance is that one.
+Matrix transform(const PmlModel& model, const ManifoldBatch& subspaces);
 
 /// tr(WᵀW M WᵀW).
 Evaluation pml_objective(const Matrix& m, const Matrix& w);

@@ -1,9 +1,10 @@
 // Images in, short vectors out: a descriptor, and XQDA on it.
 //
-//   ReidentifierModel model = fit_reidentifier(images, identities, cameras, {.parts = {{}}});
+//   ReidentifierModel model = fit_reidentifier(images, identities, cameras);
 //   Matrix vectors = transform(model, other_images);
 #pragma once
 
+#include <cmath>
 #include <functional>
 
 #include "riemetric/descriptors/image_descriptor.hpp"
@@ -11,21 +12,37 @@
 
 namespace riemetric {
 
+/// As XQDA's regularization, this stands for the one that suits the descriptor.
+inline constexpr double kSuitedRegularization = -HUGE_VAL;
+
+/// Images with this identity show no one in particular, and are not trained on.
+inline constexpr Index kJunkIdentity = -1;
+
 struct ReidentifierOptions {
-  std::vector<ImagePart> parts;
-  XqdaOptions xqda{.distance = XqdaDistance::cosine};
+  std::vector<ImagePart> parts = default_image_parts();
+  XqdaOptions xqda{.regularization = kSuitedRegularization, .distance = XqdaDistance::cosine};
   /// The most for the table of float32 training descriptors. With more images, a sample of that
   /// size gives the normalisation and a wide subspace, in which XQDA is solved on all of them.
   double max_gigabytes = 6;
 
-  RIEMETRIC_FIELDS(parts, xqda, max_gigabytes)
+  static constexpr auto fields() {
+    using Self = ReidentifierOptions;
+    return std::tuple{field("parts", &Self::parts), field("xqda", &Self::xqda),
+                      field("max_gigabytes", &Self::max_gigabytes)};
+  }
 };
 
 struct ReidentifierModel {
   ImageModel descriptor;
   XqdaModel xqda;
 
-  RIEMETRIC_FIELDS(descriptor, xqda)
+  static constexpr std::string_view kType = "ReidentifierModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = ReidentifierModel;
+    return std::tuple{field("descriptor", &Self::descriptor), field("xqda", &Self::xqda)};
+  }
+  void validate() const;
 };
 
 /// Images that are never all in memory. `describe` writes the descriptors of a few of them, before
@@ -36,9 +53,9 @@ struct ImageSource {
 };
 
 ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities, Labels cameras,
-                                   const ReidentifierOptions& options);
+                                   const ReidentifierOptions& options = {});
 ReidentifierModel fit_reidentifier(Images images, Labels identities, Labels cameras,
-                                   const ReidentifierOptions& options);
+                                   const ReidentifierOptions& options = {});
 
 /// One row per image. Their distance is Σₖ signsₖ (xₖ − yₖ)², with XQDA's signs.
 Matrix transform(const ReidentifierModel& model, const ImageSource& images);

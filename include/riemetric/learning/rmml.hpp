@@ -10,6 +10,7 @@
 
 #include <optional>
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/geometry/manifold_batch.hpp"
 #include "riemetric/learning/metric_solver.hpp"
 
@@ -24,13 +25,18 @@ enum class PairWeighting {
 constexpr auto names_of(PairWeighting) { return std::array{"sum", "ordered", "mean"}; }
 
 struct RmmlOptions {
-  /// The weight of P. Nothing chooses among kRmmlGrid by cross-validation on the training data.
+  /// The weight of P. With nullopt, cross-validation on the training data chooses from kRmmlGrid.
   std::optional<double> t = 0.2;
   double regularization = 0.1;  ///< λ
   MetricSolver solver = MetricSolver::printed;
   PairWeighting pair_weighting = PairWeighting::sum;
 
-  RIEMETRIC_FIELDS(t, regularization, solver, pair_weighting)
+  static constexpr auto fields() {
+    using Self = RmmlOptions;
+    return std::tuple{field("t", &Self::t), field("regularization", &Self::regularization),
+                      field("solver", &Self::solver),
+                      field("pair_weighting", &Self::pair_weighting)};
+  }
 };
 
 /// In order of preference on a tie: nearest to ½, then larger.
@@ -40,8 +46,19 @@ struct RmmlModel {
   PointSpace space;
   Matrix metric;  ///< A
   double t = 0;
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(space, metric, t)
+  /// Throws InputError for points of another space, or of features on another scale.
+  void require_like_training(const ManifoldBatch& points) const;
+
+  static constexpr std::string_view kType = "RmmlModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = RmmlModel;
+    return std::tuple{field("space", &Self::space), field("metric", &Self::metric),
+                      field("t", &Self::t), added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 /// P and N with the numbers of pairs in them, before weighting.
@@ -63,6 +80,9 @@ RmmlModel fit_rmml(const ManifoldBatch& points, Labels labels, const RmmlOptions
 /// Squared distances: (queries, gallery).
 Matrix pairwise_distance(const RmmlModel& model, const ManifoldBatch& queries,
                          const ManifoldBatch& gallery);
+
+/// Vectors whose squared Euclidean distance is that one: (count, order (order + 1)/2).
+Matrix transform(const RmmlModel& model, const ManifoldBatch& points);
 
 /// Throws InputError if a metric of this order would not be practical.
 void require_metric_order(Index order);

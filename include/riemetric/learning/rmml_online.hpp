@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/learning/rmml.hpp"
 
 namespace riemetric {
@@ -14,15 +15,27 @@ struct GroupSums {
   Matrix mean;
   Matrix pair_sum;  ///< Σ (Tᵢ − Tⱼ)² over its pairs.
 
-  RIEMETRIC_FIELDS(label, count, mean, pair_sum)
+  static constexpr auto fields() {
+    using Self = GroupSums;
+    return std::tuple{field("label", &Self::label), field("count", &Self::count),
+                      field("mean", &Self::mean), field("pair_sum", &Self::pair_sum)};
+  }
 };
 
 /// Two matrices for each class.
 struct RmmlStatistics {
   PointSpace space;
   std::vector<GroupSums> classes;  ///< By ascending label.
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(space, classes)
+  static constexpr std::string_view kType = "RmmlStatistics";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = RmmlStatistics;
+    return std::tuple{field("space", &Self::space), field("classes", &Self::classes),
+                      added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 RmmlStatistics rmml_statistics(const ManifoldBatch& points, Labels labels);

@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "riemetric/descriptors/frame_set.hpp"
+#include "riemetric/descriptors/gaussian_embedding.hpp"
 #include "riemetric/geometry/manifold_batch.hpp"
 #include "riemetric/learning/kernel_discriminant.hpp"
 
@@ -20,10 +20,30 @@ struct KernelTerm {
   Matrix metric;  ///< Empty for the identity.
   double weight = 0;
 
-  RIEMETRIC_FIELDS(training, metric, weight)
+  static constexpr auto fields() {
+    using Self = KernelTerm;
+    return std::tuple{field("training", &Self::training), field("metric", &Self::metric),
+                      field("weight", &Self::weight)};
+  }
+};
+
+/// How frames become points. A model keeps its own, so that new defaults do not change it.
+struct SetRecipe {
+  double value_pixels = 400;  ///< Images are shrunk to about this many pixels for their values,
+  double edge_pixels = 4096;  ///< and to this many for their edges.
+  GaussianOptions gaussian;
+  Index largest_rank = 10;  ///< Of the subspaces.
+
+  static constexpr auto fields() {
+    using Self = SetRecipe;
+    return std::tuple{field("value_pixels", &Self::value_pixels),
+                      field("edge_pixels", &Self::edge_pixels), field("gaussian", &Self::gaussian),
+                      field("largest_rank", &Self::largest_rank)};
+  }
 };
 
 struct SetClassifierModel {
+  SetRecipe recipe;
   Index features = 0;
   Indices frame_shape;  ///< Height, width and channels, all 0 for plain vectors.
   Indices neighbors;    ///< Of each feature, where local contrasts are used.
@@ -32,7 +52,20 @@ struct SetClassifierModel {
   std::vector<KernelTerm> terms;
   DiscriminantModel discriminant;
 
-  RIEMETRIC_FIELDS(features, frame_shape, neighbors, peak, scales, terms, discriminant)
+  static constexpr std::string_view kType = "SetClassifierModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = SetClassifierModel;
+    return std::tuple{field("recipe", &Self::recipe),
+                      field("features", &Self::features),
+                      field("frame_shape", &Self::frame_shape),
+                      field("neighbors", &Self::neighbors),
+                      field("peak", &Self::peak),
+                      field("scales", &Self::scales),
+                      field("terms", &Self::terms),
+                      field("discriminant", &Self::discriminant)};
+  }
+  void validate() const;
 };
 
 /// The result does not depend on the scale of the features.

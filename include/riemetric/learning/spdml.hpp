@@ -4,9 +4,10 @@
 // neighbours of the same class and −1 for near neighbours of other classes.
 #pragma once
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/geometry/spd.hpp"
-#include "riemetric/learning/conjugate_gradient.hpp"
 #include "riemetric/learning/rmml_pairs.hpp"
+#include "riemetric/optimize/conjugate_gradient.hpp"
 
 namespace riemetric {
 
@@ -17,15 +18,29 @@ struct SpdmlOptions {
   Index between_neighbors = 2;
   Index max_steps = 50;
 
-  RIEMETRIC_FIELDS(metric, dimension, within_neighbors, between_neighbors, max_steps)
+  static constexpr auto fields() {
+    using Self = SpdmlOptions;
+    return std::tuple{field("metric", &Self::metric), field("dimension", &Self::dimension),
+                      field("within_neighbors", &Self::within_neighbors),
+                      field("between_neighbors", &Self::between_neighbors),
+                      field("max_steps", &Self::max_steps)};
+  }
 };
 
 struct SpdmlModel {
   MetricKind metric = MetricKind::riemann;
   Matrix projection;  ///< W: (dimension, order)
   Convergence convergence;
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(metric, projection, convergence)
+  static constexpr std::string_view kType = "SpdmlModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = SpdmlModel;
+    return std::tuple{field("metric", &Self::metric), field("projection", &Self::projection),
+                      field("convergence", &Self::convergence), added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 /// The points are SPD matrices with the map "none".

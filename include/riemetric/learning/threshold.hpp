@@ -12,7 +12,12 @@ struct RocCurve {
   Vector true_positive_rates;
   Vector false_positive_rates;
 
-  RIEMETRIC_FIELDS(thresholds, true_positive_rates, false_positive_rates)
+  static constexpr auto fields() {
+    using Self = RocCurve;
+    return std::tuple{field("thresholds", &Self::thresholds),
+                      field("true_positive_rates", &Self::true_positive_rates),
+                      field("false_positive_rates", &Self::false_positive_rates)};
+  }
 };
 
 /// `same` is 1 for a pair of one identity and 0 otherwise. Both kinds must occur.

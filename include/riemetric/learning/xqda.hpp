@@ -10,6 +10,7 @@
 
 #include <array>
 
+#include "riemetric/core/feature_scale.hpp"
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/record.hpp"
 
@@ -35,7 +36,12 @@ struct XqdaOptions {
   Index max_dimension = 0;       ///< Keeps at most this many directions; 0 sets no limit.
   XqdaDistance distance = XqdaDistance::quadratic;
 
-  RIEMETRIC_FIELDS(solver, regularization, max_dimension, distance)
+  static constexpr auto fields() {
+    using Self = XqdaOptions;
+    return std::tuple{
+        field("solver", &Self::solver), field("regularization", &Self::regularization),
+        field("max_dimension", &Self::max_dimension), field("distance", &Self::distance)};
+  }
 };
 
 /// d(x, y) = Σₖ signsₖ ⟨directionₖ, x − y⟩², where the directions are the rows of mixing · basis.
@@ -45,8 +51,17 @@ struct XqdaModel {
   Matrix mixing;       ///< (dimension, dimension), or empty for the identity.
   Vector signs;        ///< All +1, unless the SVD solver made M indefinite.
   XqdaDistance distance = XqdaDistance::quadratic;
+  FeatureScale scale;
 
-  RIEMETRIC_FIELDS(mean, basis, mixing, signs, distance)
+  static constexpr std::string_view kType = "XqdaModel";
+  static constexpr int kVersion = 1;
+  static constexpr auto fields() {
+    using Self = XqdaModel;
+    return std::tuple{field("mean", &Self::mean),         field("basis", &Self::basis),
+                      field("mixing", &Self::mixing),     field("signs", &Self::signs),
+                      field("distance", &Self::distance), added_field("scale", &Self::scale)};
+  }
+  void validate() const;
 };
 
 /// Fits on one row per image. Without cameras, every pair of images counts. No pairs are listed.

@@ -22,8 +22,10 @@ class Replacement {
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement() { discard(); }
 
-  /// Creates an empty draft for `path`, and returns the draft's path for the caller to fill.
-  std::filesystem::path add(const std::filesystem::path& path);
+  /// Creates an empty draft for `path`, and returns the draft's path for the caller to fill. If
+  /// there is no file to replace, the new one takes the permissions of `like`, if that is given.
+  std::filesystem::path add(const std::filesystem::path& path,
+                            const std::filesystem::path& like = {});
 
   /// Waits until the drafts are on the disk, and moves them into place. If one cannot be moved,
   /// the files before it get their earlier content back.
@@ -37,7 +39,7 @@ class Replacement {
 
  private:
   struct Draft {
-    std::filesystem::path content, target;
+    std::filesystem::path content, target, rights;
   };
   std::vector<Draft> drafts_;
 };

@@ -11,51 +11,48 @@
 #include <string>
 #include <string_view>
 
-#include "riemetric/core/tensor.hpp"
 #include "riemetric/retrieval/rerank.hpp"
-#include "riemetric/retrieval/search.hpp"
+#include "riemetric/retrieval/segment.hpp"
 
 namespace riemetric {
 
 using Names = std::span<const std::string>;
 
-/// A run of items that never changes, so that it can be shared and stored as one file.
-struct Segment {
-  Tensor vectors;  ///< float32 (items, dimension)
-  Tensor text;     ///< The bytes of all names.
-  Tensor ends;     ///< Where each name ends in `text`.
-  Tensor stamps;   ///< A number for each item, which tells versions of it apart.
-  SearchBlock block;
-
-  /// Fills in `block`. Throws InputError if the arrays do not fit together.
-  void prepare(const Vector& signs);
-  [[nodiscard]] Index count() const { return std::ssize(block.norms); }
-  [[nodiscard]] std::string_view name(Index i) const;
-
-  RIEMETRIC_FIELDS(vectors, text, ends, stamps)
-};
-
-/// Items are numbered in order of addition, and removals close the gaps. Copies are cheap.
+/// Items have positions in order of addition, where removals close the gaps, and ids, which stay.
+/// Copies are cheap.
 class Gallery {
  public:
   using Segments = std::vector<std::shared_ptr<const Segment>>;
 
-  /// The distance is Σₖ signsₖ (xₖ − yₖ)². For a Euclidean one, pass ones.
-  explicit Gallery(Vector signs, Segments segments = {});
+  /// The distance is Σₖ signsₖ (xₖ − yₖ)². For a Euclidean one, pass ones, or none at all to
+  /// take the dimension from the first vectors.
+  explicit Gallery(Vector signs, Segments segments = {}, std::int64_t next_id = 0);
 
   [[nodiscard]] Index size() const { return starts_.back(); }
   [[nodiscard]] const Vector& signs() const { return signs_; }
   [[nodiscard]] const Segments& segments() const { return segments_; }
   [[nodiscard]] std::string_view name(Index item) const;
+  [[nodiscard]] ItemInfo info(Index item) const;
+  [[nodiscard]] std::int64_t next_id() const { return next_id_; }
   [[nodiscard]] Table<float> vectors(const Indices& items) const;
+  /// In float64, which keeps the differences between vectors that lie far from the origin.
+  [[nodiscard]] Matrix exact_vectors(const Indices& items) const;
 
-  /// The positions of the names that `add` would store: those that are absent or have another
-  /// stamp, each once.
-  [[nodiscard]] Indices missing(Names names, Labels stamps) const;
+  /// The position of each name, or −1.
+  [[nodiscard]] Indices find(Names names) const;
 
-  /// Stores those items, in place of any of the same name. Returns their number. Stamps
-  /// default to hashes of the vectors.
+  /// The positions of the items that have one of these contents.
+  [[nodiscard]] Indices with_contents(Labels contents) const;
+
+  /// Stores the items that are new or differ from the one of their name, and returns their number.
+  /// One that replaces another takes its id, and its label unless it has its own. An item with
+  /// neither a stamp nor a content is stamped with a hash of its vector.
+  Index add(const FeatureView& vectors, std::vector<ItemInfo> items);
   Index add(const FeatureView& vectors, Names names, Labels stamps = {});
+
+  /// Renames, relabels or restamps items by their ids, and keeps their vectors. Returns how many
+  /// were present. An item does not take a name that another has.
+  Index amend(std::span<const ItemInfo> items);
 
   /// Returns how many of them were present.
   Index remove(Names names);
@@ -68,11 +65,13 @@ class Gallery {
  private:
   [[nodiscard]] std::pair<const Segment*, Index> locate(Index item) const;
   void append(std::shared_ptr<const Segment> segment);
+  void append_all(const FeatureView& vectors, const Indices& rows, std::span<const ItemInfo> items);
   void renumber();
 
   Vector signs_;
   Segments segments_;
   Indices starts_;
+  std::int64_t next_id_;
 };
 
 }  // namespace riemetric

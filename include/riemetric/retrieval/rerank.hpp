@@ -16,7 +16,11 @@ struct RerankOptions {
   Index k2 = 6;
   double distance_weight = 0.3;  ///< λ
 
-  RIEMETRIC_FIELDS(k1, k2, distance_weight)
+  static constexpr auto fields() {
+    using Self = RerankOptions;
+    return std::tuple{field("k1", &Self::k1), field("k2", &Self::k2),
+                      field("distance_weight", &Self::distance_weight)};
+  }
 };
 
 /// From vectors with a Euclidean distance to new distances in 0..1: (queries, gallery). Codes are

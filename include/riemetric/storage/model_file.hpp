@@ -2,19 +2,17 @@
 #pragma once
 
 #include "riemetric/learning/reidentifier.hpp"
+#include "riemetric/storage/estimator_tree.hpp"
 #include "riemetric/storage/tensor_file.hpp"
 
 namespace riemetric {
 
-/// The estimator itself, or the first step of a pipeline, whose `model_` has this type.
-const Stored& find_model(const Stored& estimator, std::string_view type);
-
-/// The fitted model of an estimator: `load_model<RmmlModel>(path, "RmmlModel")`.
-template <Record Model>
-Model load_model(const std::filesystem::path& path, std::string_view type) {
-  Model model;
+/// The fitted model of an estimator, or of a step of a pipeline: `load_model<RmmlModel>(path)`.
+template <Model Fitted>
+Fitted load_model(const std::filesystem::path& path, std::string_view type = Fitted::kType) {
+  Fitted model;
   read_file(path, [&](const StoredFile& file) {
-    model = from_stored<Model>(find_model(file.content, type));
+    model = from_stored<Fitted>(find_model(file.content, type));
   });
   return model;
 }

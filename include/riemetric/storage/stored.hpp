@@ -12,14 +12,13 @@
 #include "riemetric/core/features.hpp"
 #include "riemetric/core/record.hpp"
 #include "riemetric/core/tensor.hpp"
-#include "riemetric/storage/consistency.hpp"
 
 namespace riemetric {
 
 struct Stored {
   using List = std::vector<Stored>;
   struct Object {
-    std::string type;  ///< Empty within a record, whose fields have known types.
+    std::string type;  ///< Empty for a record that only occurs within another.
     std::map<std::string, Stored> fields;
   };
 
@@ -30,6 +29,9 @@ struct Stored {
     return std::get<Kind>(value);
   }
   const Stored& operator[](const std::string& field) const;
+
+  /// Whether this is an object with that field.
+  [[nodiscard]] bool has(const std::string& field) const;
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Tensor, List, Object> value;
 };
@@ -42,6 +44,19 @@ inline constexpr bool kIsA<Template<Arguments...>, Template> = true;
 
 template <class Type>
 concept EigenTable = std::is_base_of_v<Eigen::PlainObjectBase<Type>, Type>;
+
+template <class Value>
+bool is_default(const Value& value, const Value& unset) {
+  if constexpr (EigenTable<Value>) {
+    return value.size() == 0;
+  } else {
+    return value == unset;
+  }
+}
+
+/// Throws InputError for a record from a later release: one of a higher version, or with more keys
+/// than the `known` ones that were read.
+void require_known(const Stored& record, int version, std::size_t known);
 }  // namespace detail
 
 /// The tree borrows the arrays of `source`, which must outlive it.
@@ -49,8 +64,16 @@ template <class Type>
 Stored to_stored(const Type& source, std::string_view type = {}) {
   if constexpr (Record<Type>) {
     Stored::Object object{std::string(type), {}};
-    for_each_field<Type>(
-        [&](const std::string& name, auto get) { object.fields[name] = to_stored(get(source)); });
+    if constexpr (Model<Type>) {
+      if (type.empty()) object.type = Type::kType;
+      if (Type::kVersion > 1) object.fields["version"] = {std::int64_t{Type::kVersion}};
+    }
+    for_each_field<Type>([&]<class Key>(Key field) {
+      if constexpr (!Key::kIsRequired) {
+        if (detail::is_default(source.*field.member, Type().*field.member)) return;
+      }
+      object.fields[field.key] = to_stored(source.*field.member);
+    });
     return {std::move(object)};
   } else if constexpr (std::is_enum_v<Type>) {
     return {std::string(choice_name(source))};
@@ -78,10 +101,19 @@ template <class Type>
 Type from_stored(const Stored& stored) {
   if constexpr (Record<Type>) {
     Type record;
-    for_each_field<Type>([&](const std::string& name, auto get) {
-      get(record) = from_stored<std::remove_reference_t<decltype(get(record))>>(stored[name]);
+    std::size_t known = 0;
+    for_each_field<Type>([&](auto field) { known += stored.has(field.key); });
+    if constexpr (Model<Type>) {
+      detail::require_known(stored, Type::kVersion, known);
+    } else {
+      detail::require_known(stored, 1, known);
+    }
+    for_each_field<Type>([&]<class Key>(Key field) {
+      auto& member = record.*field.member;
+      if (Key::kIsRequired || stored.has(field.key))
+        member = from_stored<std::remove_reference_t<decltype(member)>>(stored[field.key]);
     });
-    if constexpr (requires { require_consistent(record); }) require_consistent(record);
+    if constexpr (requires { record.validate(); }) record.validate();
     return record;
   } else if constexpr (std::is_enum_v<Type>) {
     return parse_choice<Type>("a setting", stored.as<std::string>());

@@ -9,18 +9,21 @@
 
 namespace riemetric {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 2;
 
 /// Sixteen hexadecimal digits that depend on every value. They detect damage and tell models
 /// apart, but are no defence against forgery.
 std::string checksum(const Stored& content);
 
-/// The earlier file stays whole unless the write succeeds. Returns the checksum.
-std::string write_file(const std::filesystem::path& path, const Stored& content);
+/// The earlier file stays whole unless the write succeeds. A new file takes the permissions of
+/// `like`, if that is given. Returns the checksum.
+std::string write_file(const std::filesystem::path& path, const Stored& content,
+                       const std::filesystem::path& like = {});
 
 struct StoredFile {
-  Stored content;  ///< Its arrays lie in the mapped file.
+  Stored content;  ///< In the current format. Its arrays lie in the mapped file.
   std::string checksum;
+  int version = kFormatVersion;  ///< The format that the file has.
 };
 
 /// Checks the file and passes it to `use`. InputError, also from `use`, names the file and says

@@ -12,7 +12,7 @@ _REWRITES = {
     r"use smaller frames": "pass a smaller --frame-size,",
     r"\bmax_gigabytes\b": "--max-gigabytes",
     r"put Frames\(\) first": "bring them to one size",
-    r"set `model` to a copy of those weights": "put those weights back",
+    r"pass a copy of that network to load\(\.\.\., network=\)": "put that network back",
     rf"(raise|lower) ({_PARAMETERS}|it)\b": "choose another --method",
 }
 

@@ -8,9 +8,11 @@ from typing import Any
 
 from riemetric import recipes
 from riemetric._arrays import Array
+from riemetric.cli import cluster
 from riemetric.cli.inputs import refuse
 from riemetric.datasets.dataset import Dataset, Job, Kind
 from riemetric.descriptors.sets import Frames
+from riemetric.distributed import map_in_parts
 from riemetric.learning.reidentifier import Reidentifier
 from riemetric.protocols.extraction import load_sets
 from riemetric.protocols.progress import Progress
@@ -21,6 +23,8 @@ def refuse_idle_options(data: Dataset, arguments: Namespace) -> None:
         refuse(arguments, "rerank average_precision max_gigabytes", f"to {data.task}")
     if data.kind != Kind.SET or not data.images():
         refuse(arguments, "frame_size color grey equalize", "unless the items are sets of files")
+    if not data.images():
+        refuse(arguments, "scheduler", "to a file of arrays, which needs no describing")
     if data.job == Job.VERIFICATION:
         refuse(arguments, "splits trials seed skip_copies", "with --pairs, which gives the folds")
 
@@ -69,6 +73,20 @@ class LoadedSets:
         return f"{height}×{width} {'colour' if self.front_end.color else 'grey'}"
 
 
+def _read_sets(
+    front_end: Any, data: Dataset, scheduler: str | None, progress: Progress
+) -> list[Array]:
+    advance = progress("Reading", len(data))
+    if not scheduler:
+        return load_sets(front_end, list(data.items), advance)
+    sets: list[Array] = []
+    with cluster.connected(scheduler) as client:
+        for part in map_in_parts(client, front_end.transform, data.items, task_size=8):
+            sets += part
+            advance(len(part))
+    return sets
+
+
 def set_loader(
     data: Dataset, arguments: Namespace, progress: Progress
 ) -> Callable[[recipes.SetMethod], LoadedSets]:
@@ -83,7 +101,7 @@ def set_loader(
         else:
             name = arguments.descriptor or "local"
             front_end = recipes.choose_one(name, recipes.LOCAL_FEATURES, "descriptor").build()
-        sets = load_sets(front_end, list(data.items), progress("Reading", len(data)))
+        sets = _read_sets(front_end, data, getattr(arguments, "scheduler", None), progress)
         if color and not arguments.color and all((s == s[..., :1]).all() for s in sets):
             return load(False)
         return LoadedSets(front_end, sets)

@@ -12,20 +12,21 @@ from riemetric.datasets.dataset import ArrayAxes
 from riemetric.datasets.options import ReadOptions
 from riemetric.datasets.reader import naming
 from riemetric.datasets.variables import ARRAY_SUFFIXES
-from riemetric.descriptors.image_descriptor import ImageDescriptor
 from riemetric.descriptors.sets import Frames, LocalFeatures
 from riemetric.io.formats import STACK_SUFFIXES
 from riemetric.io.images import has_pages
 from riemetric.protocols.classification import with_names
 from riemetric.protocols.extraction import load_sets
 from riemetric.reports.tables import ResultTable
-from riemetric.storage import load
+from riemetric.retrieval.embedding import steps_of
+from riemetric.storage.models import load
 
 _ITEMS_IN_MEMORY = 256
 
 
 def _sets_in_arrays(path: Path, first_step: Any, arguments: Namespace) -> dict[str, Any]:
-    known = ArrayAxes(*first_step.array_axes_) if hasattr(first_step, "array_axes_") else None
+    axes = getattr(getattr(first_step, "state_", None), "array_axes", None)
+    known = ArrayAxes(*axes) if axes else None
     options = replace(ReadOptions(**inputs.read_options(arguments)), task="verification")
     with naming(path):
         entries, _ = read_arrays(path, options, account := Account(), known)
@@ -35,7 +36,7 @@ def _sets_in_arrays(path: Path, first_step: Any, arguments: Namespace) -> dict[s
 
 def _items(first_step: Any, arguments: Namespace) -> dict[str, Any]:
     """Images or sets by name. A set is the files of one folder, or the pages of one file."""
-    takes_images = isinstance(first_step, ImageDescriptor | LocalFeatures)
+    takes_images = getattr(first_step, "takes_images", False)
     items: dict[str, Any] = {}
     places: list[Path] = []
     for path in arguments.inputs:
@@ -65,7 +66,7 @@ def run(arguments: Namespace) -> None:
         raise ValueError(
             f"{arguments.model}: does not classify; use `riemetric index` and `search`"
         )
-    first_step = inputs.first_step(model)
+    first_step = steps_of(model)[0]
     items = _items(first_step, arguments)
     names, sources, labels = list(items), list(items.values()), []
     with terminal.progress_bars() as progress:

@@ -2,14 +2,31 @@
 
 from argparse import Namespace
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator
+from pathlib import Path
 
-from riemetric.cli import inputs, terminal
-from riemetric.datasets.account import Account
+from riemetric import distributed
+from riemetric.cli import cluster, inputs, terminal
+from riemetric.datasets.account import Account, listed
 from riemetric.datasets.folders import stream_images
-from riemetric.protocols.extraction import unreadable_files
-from riemetric.retrieval import FILES_PER_COMMIT, Gallery
-from riemetric.storage import load
+from riemetric.protocols.progress import Advance
+from riemetric.retrieval.embedding import takes_images
+from riemetric.retrieval.gallery import Gallery, Indexed
+from riemetric.storage.models import load
+
+
+def _counted(files: Iterator[Path], advance: Advance) -> Iterator[Path]:
+    for file in files:
+        yield file
+        advance(1)
+
+
+def _index(gallery: Gallery, files: Iterator[Path], scheduler: str | None) -> Indexed:
+    """The good files are stored before a bad one is reported."""
+    if not scheduler:
+        return gallery.index(files, skip_unreadable=True)
+    with cluster.connected(scheduler) as client:
+        return distributed.index(client, gallery, files, skip_unreadable=True)
 
 
 def run(arguments: Namespace) -> None:
@@ -17,34 +34,21 @@ def run(arguments: Namespace) -> None:
     total = sum(1 for _ in stream_images(arguments.images, account.passed_over))
     terminal.notes(account.lines())
     model = load(arguments.model)
-    inputs.require_image_model(model, arguments.model)
+    inputs.require_image_model(takes_images(model), arguments.model)
     gallery = Gallery(model, arguments.output)
-    added = skipped = 0
-
-    def readable(files: list[str]) -> list[str]:
-        nonlocal skipped
-        reasons = unreadable_files(files, lambda done: None)
-        for reason in reasons.values():
-            terminal.note(reason)
-        skipped += len(reasons)
-        return [file for file in files if file not in reasons]
-
-    files = stream_images(arguments.images, Counter())
     with terminal.progress_bars() as progress:
-        advance = progress("Indexing", total)
-        while part := list(islice(files, FILES_PER_COMMIT)):
-            try:
-                added += gallery._add_files(part)
-            except (ValueError, FileNotFoundError):
-                # The good files of this part are stored before a bad one is reported.
-                before = skipped
-                added += gallery._add_files([f for f in part if f.exists()], readable)
-                readable([str(file) for file in part if not file.exists()])
-                if skipped == before:
-                    raise
-            advance(len(part))
-    summary = f"Added {added} of {total} images to {arguments.output}, which holds {len(gallery)}"
-    if skipped and not arguments.skip_unreadable:
+        files = _counted(stream_images(arguments.images, Counter()), progress("Indexing", total))
+        done = _index(gallery, files, arguments.scheduler)
+    terminal.notes(done.unreadable.values())
+    remarks = [f"{done.moved} had moved, and keep their items"] if done.moved else []
+    if gone := gallery.missing_files():
+        if arguments.prune:
+            remarks.append(f"Pruned {gallery.remove(gone)} whose files have gone")
+        else:
+            remarks.append(f"{len(gone)} file(s) have gone ({listed(gone)}); --prune drops them")
+    added = f"Added {done.added} of {total} images to {arguments.output}"
+    summary = ". ".join([f"{added}, which holds {len(gallery)}", *remarks])
+    if (skipped := len(done.unreadable)) and not arguments.skip_unreadable:
         raise ValueError(
             f"{skipped} file(s), named above, cannot be read; replace them, or pass "
             f"--skip-unreadable. {summary}"

@@ -12,10 +12,7 @@ from riemetric.datasets.dataset import Dataset
 from riemetric.datasets.folders import stream_images
 from riemetric.datasets.options import ReadOptions
 from riemetric.datasets.reader import read_dataset
-from riemetric.descriptors.image_descriptor import ImageDescriptor
-from riemetric.descriptors.sets import LocalFeatures
-from riemetric.learning.reidentifier import Reidentifier
-from riemetric.protocols.extraction import unreadable_files
+from riemetric.io.checking import unreadable_files
 
 _Image = TypeVar("_Image")
 _FILES_OF_A_LONG_RUN = 4000
@@ -71,13 +68,6 @@ def without_unreadable(data: Dataset, arguments: Namespace) -> Dataset:
     return data.without_images(bad, "unreadable images, skipped") if bad else data
 
 
-def first_step(model: Any) -> Any:
-    return model.steps[0][1] if hasattr(model, "steps") else model
-
-
-def require_image_model(model: Any, source: Path) -> None:
-    if not isinstance(first_step(model), Reidentifier | ImageDescriptor | LocalFeatures):
-        raise ValueError(
-            f"{source}: starts with {type(first_step(model)).__name__}, which does not take single "
-            "images; train a model with --task ranking"
-        )
+def require_image_model(takes_images: bool, source: Path) -> None:
+    if not takes_images:
+        raise ValueError(f"{source}: does not take single images; train a model on images")

@@ -11,6 +11,8 @@ from riemetric.cli.advice import for_command_line
 from riemetric.cli.parser import parse
 from riemetric.reports.tables import printable
 
+_INTERRUPTED = 130
+
 
 def _complain(kind: str, message: object) -> None:
     text = for_command_line(" ".join(str(message).splitlines()))
@@ -43,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         print("riemetric: interrupted", file=sys.stderr)
-        return 130
+        return _INTERRUPTED
     return 0
 
 
@@ -51,6 +53,10 @@ def run_program() -> None:
     # Collecting over the objects of scikit-learn's imports, then and at exit, takes 0.3 s.
     gc.set_threshold(1_000_000)
     status = main()
+    if status == _INTERRUPTED:
+        # A factorisation that was cancelled may still be running, and exiting would wait for it.
+        sys.stderr.flush()
+        os._exit(status)
     if "torch" not in sys.modules:  # Its extensions would report frozen objects as leaks.
         gc.freeze()
     sys.exit(status)

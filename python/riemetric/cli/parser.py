@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from riemetric import __version__, recipes
+from riemetric import _riemetric, recipes
 
 
 class GivenPath(str):
@@ -44,6 +44,10 @@ def _size(text: str) -> tuple[int, int]:
 
 def _add_skipping(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skip-unreadable", action="store_true", help="leave out corrupt images")
+
+
+def _add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="describe images on a Dask cluster")
 
 
 def _add_array_options(parser: argparse.ArgumentParser, labelled: bool) -> None:
@@ -123,7 +127,7 @@ def _add_extract(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--descriptor", help=", ".join(recipes.IMAGE_DESCRIPTORS) + " (gog)")
     source.add_argument("--model", type=GivenPath, help="write this model's vectors instead")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on a Dask cluster")
+    _add_scheduler(parser)
     _add_output(parser, "FEATURES.npy")
     _add_skipping(parser)
 
@@ -131,6 +135,7 @@ def _add_extract(parser: argparse.ArgumentParser) -> None:
 def _add_train(parser: argparse.ArgumentParser) -> None:
     _add_data(parser)
     _add_output(parser, "MODEL")
+    _add_scheduler(parser)
 
 
 def _add_classify(parser: argparse.ArgumentParser) -> None:
@@ -147,6 +152,8 @@ def _add_index(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=GivenPath)
     parser.add_argument("images", type=GivenPath, nargs="+", help="images, or folders at any depth")
     _add_output(parser, "GALLERY")
+    parser.add_argument("--prune", action="store_true", help="drop all items whose files have gone")
+    _add_scheduler(parser)
     _add_skipping(parser)
 
 
@@ -174,7 +181,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="riemetric", description="Describe images and sets, learn a metric, rank or classify."
     )
-    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("--version", action="version", version=_riemetric.version)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, summary: str) -> argparse.ArgumentParser:

@@ -1,14 +1,41 @@
 """riemetric search"""
 
 from argparse import Namespace
+from pathlib import Path
+from typing import Any
 
 from riemetric.cli import inputs, terminal
 from riemetric.cli.info import describe_settings
 from riemetric.io import outputs
-from riemetric.reports import contents
 from riemetric.reports.page import Report, render
+from riemetric.reports.search import add_search
 from riemetric.reports.tables import ResultTable
-from riemetric.retrieval import Gallery
+from riemetric.retrieval.gallery import Gallery
+from riemetric.retrieval.matches import Matches
+
+
+def _matches(found: Matches, row: int) -> list[dict[str, Any]]:
+    columns = {
+        "path": found.names[row],
+        "distance": found.distances[row].tolist(),
+        "id": found.ids[row].tolist(),
+        "label": found.labels[row],
+        "missing": found.missing[row].tolist(),
+    }
+    return [dict(zip(columns, match, strict=True)) for match in zip(*columns.values(), strict=True)]
+
+
+def _table(queries: list[Path], found: Matches) -> ResultTable:
+    has_labels = any(map(any, found.labels))
+    rows = [
+        [str(query), str(rank), f"{match['distance']:.6g}"]
+        + [match["label"] or ""] * has_labels
+        + [match["path"] + " (missing)" * match["missing"]]
+        for row, query in enumerate(queries)
+        for rank, match in enumerate(_matches(found, row), 1)
+    ]
+    header = ["query", "rank", "distance", *["label"] * has_labels, "match"]
+    return ResultTable(header, rows, [name not in ("rank", "distance") for name in header])
 
 
 def run(arguments: Namespace) -> None:
@@ -16,32 +43,21 @@ def run(arguments: Namespace) -> None:
         outputs.require_output(arguments.report, outputs.REPORT, arguments.queries)
     queries = inputs.find_images(arguments.queries)
     gallery = Gallery.open(arguments.gallery)
-    inputs.require_image_model(gallery.model, arguments.gallery)
+    inputs.require_image_model(gallery.takes_images, arguments.gallery)
     if not len(gallery):
         raise ValueError(f"{arguments.gallery}: is empty; add images with `riemetric index`")
     queries = inputs.readable(queries, arguments.skip_unreadable)
-    found = gallery.search(queries, arguments.top, arguments.rerank)
-    results = [
-        (str(query), list(zip(names, distances.tolist(), strict=True)))
-        for query, names, distances in zip(queries, found.names, found.distances, strict=True)
-    ]
+    found = gallery.search(queries, min(arguments.top, len(gallery)), arguments.rerank)
     if arguments.json:
         terminal.print_json(
-            [
-                {"query": query, "matches": [{"path": p, "distance": d} for p, d in matches]}
-                for query, matches in results
-            ]
+            [{"query": str(q), "matches": _matches(found, i)} for i, q in enumerate(queries)]
         )
     else:
-        rows = [
-            [query, str(rank), f"{distance:.6g}", path]
-            for query, matches in results
-            for rank, (path, distance) in enumerate(matches, 1)
-        ]
-        header = ["query", "rank", "distance", "match"]
-        terminal.print_table(ResultTable(header, rows, [True, False, False, True]))
+        terminal.print_table(_table(queries, found))
+    if found.missing.any():
+        terminal.note("The files of some matches are missing; `riemetric index --prune` drops them")
     if arguments.report:
         title = f"Search: {len(queries)} queries among {len(gallery)} images"
         report = Report(title, describe_settings(arguments))
-        contents.add_search(report, queries, found)
+        add_search(report, queries, found)
         outputs.write_together({arguments.report: render(report)})

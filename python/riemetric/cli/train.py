@@ -1,28 +1,50 @@
 """riemetric train"""
 
 from argparse import Namespace
-from dataclasses import astuple
-from typing import Any
+from dataclasses import astuple, replace
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO
 
+import numpy as np
 from sklearn.pipeline import make_pipeline
 
 from riemetric import recipes
-from riemetric.cli import choices, inputs, terminal
+from riemetric._arrays import Array
+from riemetric.cli import choices, cluster, inputs, terminal
 from riemetric.datasets.dataset import Dataset, Job
+from riemetric.distributed import map_in_parts
 from riemetric.io import outputs
 from riemetric.protocols.classification import pipeline_steps, with_names
 from riemetric.protocols.extraction import counted
-from riemetric.protocols.progress import Progress
+from riemetric.protocols.progress import Advance, Progress
 from riemetric.protocols.splitting import telling_cameras
-from riemetric.storage import save
+from riemetric.storage.models import save
+
+
+def _described_on_cluster(
+    model: Any, data: Dataset, address: str, file: BinaryIO, advance: Advance
+) -> Array:
+    """The rows go to a file, since they need not fit in memory."""
+    recipe = model.recipe()
+    with cluster.connected(address) as client:
+        for part in map_in_parts(client, recipe.describe, data.images(), np.float32):
+            file.write(part.data)
+            advance(len(part))
+    file.flush()
+    return np.memmap(file, np.float32, "r", shape=(len(data), recipe.length))
 
 
 def _reidentifier(data: Dataset, arguments: Namespace, progress: Progress) -> Any:
-    models = recipes.only(choices.reidentifiers(arguments), "descriptor")
-    model = recipes.only(models, "method")
-    rows = model._row_source(data.images(), model._descriptor()._parts())
-    rows = counted(rows, progress("Describing and training", len(data.labels)))
-    return model._fit_rows(len(data.labels), rows, data.labels, telling_cameras(data))
+    model = recipes.only(recipes.only(choices.reidentifiers(arguments), "descriptor"), "method")
+    labels, advance = (
+        (data.labels, telling_cameras(data)),
+        progress("Describing and training", len(data)),
+    )
+    if not arguments.scheduler:
+        return model.fit_descriptors(counted(model.recipe().rows(data.images()), advance), *labels)
+    with TemporaryFile(dir=arguments.output.resolve().parent) as file:
+        rows = _described_on_cluster(model, data, arguments.scheduler, file, advance)
+        return model.fit_descriptors(rows, *labels)
 
 
 def _classifier(data: Dataset, arguments: Namespace, progress: Progress) -> Any:
@@ -37,7 +59,7 @@ def _classifier(data: Dataset, arguments: Namespace, progress: Progress) -> Any:
     except ValueError as error:
         raise ValueError(f"{arguments.data}: {with_names(error, data.names.tolist())}") from error
     if data.array_axes:
-        steps[0].array_axes_ = astuple(data.array_axes)
+        steps[0].state_ = replace(steps[0].state_, array_axes=astuple(data.array_axes))
     steps = [front_end, *steps] if front_end else steps
     return make_pipeline(*steps) if steps[1:] else steps[0]
 

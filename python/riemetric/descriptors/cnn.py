@@ -1,19 +1,17 @@
 """Features from a pretrained network."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
 
-import numpy as np
-
-from riemetric._arrays import Array
 from riemetric._native import core
+from riemetric._scalars import as_two, as_whole
 from riemetric.descriptors.image_descriptor import ImageDescriptor
-from riemetric.descriptors.sets import Frames
-from riemetric.io.images import as_image_sources, as_images
-
-_BATCH = 8
+from riemetric.descriptors.recipe import ImageRecipe, NetworkFeatures, network_runtime
+from riemetric.io.images import as_image_sources
+from riemetric.state import State
 
 
 class CNNFeatures(ImageDescriptor):
@@ -59,66 +57,75 @@ class CNNFeatures(ImageDescriptor):
 
     @property
     def weights_hash(self) -> str:
-        """The SHA-256 of the network's weights."""
-        return str(vars(self).get("weights_hash_") or self._network().weights_hash)
+        """The SHA-256 of the network's weights, as they were when it was fitted."""
+        state = vars(self).get("state_")
+        return str((state.externals[0] if state else self._features()).weights_hash)
 
-    def _network(self) -> Any:
-        network = _runtime().load_network(os.fspath(self.model))
-        if network.weights_hash != vars(self).get("weights_hash_", network.weights_hash):
-            raise ValueError(
-                f"{self.model}: has other weights than when this model was saved; set `model` to "
-                "a copy of those weights, or train again"
-            )
-        return network
+    def _features(self) -> NetworkFeatures:
+        source = str(Path(self.model).resolve() if Path(self.model).is_dir() else self.model)
+        network = network_runtime().load_network(source)
+        default_size = (256, 128) if self.pooling else (320, 320)
+        size = as_two(default_size if self.image_size is None else self.image_size, "image_size")
+        return NetworkFeatures(
+            source,
+            network.weights_hash,
+            as_whole(self.layer, "layer"),
+            as_whole(size[0], "image_size"),
+            as_whole(size[1], "image_size"),
+            as_whole(self.strips, "strips") if self.pooling else 0,
+            bool(self.mirror),
+            network.preprocessing,
+        )
 
-    def _has_external(self) -> bool:
-        return True
-
-    def _size(self) -> tuple[int, ...]:
-        return tuple(self.image_size or ((256, 128) if self.pooling else (320, 320)))
-
-    def _maps(self, images: list[Any], mirrored: bool = False) -> Iterator[Array]:
-        network = self._network()
-        for first in range(0, len(images), _BATCH):
-            batch = as_images(images[first : first + _BATCH])
-            (pixels,) = Frames(self._size(), color=True).transform([batch])
-            yield network.feature_maps(
-                pixels[:, :, ::-1].copy() if mirrored else pixels, self.layer
-            )
-
-    def _parts(self) -> list[core.ImagePart]:
+    def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
         if self.pooling != "strips":
             raise ValueError(f"a vector per image needs pooling='strips', not {self.pooling!r}")
-        channels = _runtime().channel_count(os.fspath(self.model), self.layer, self._size())
+        features = self._features()
+        network = network_runtime().load_network(features.source)
+        channels = network.channel_count(features.layer, features.height, features.width)
         part = core.ImagePart(
             kind="external",
-            external_length=self.strips * channels,
+            external_length=features.strips * channels,
             normalization=self.normalization or "none",
         )
-        return [part]
+        return ImageRecipe([part], (features,))
 
-    def _fill_external(self, images: list[Array], target: Array) -> None:
-        sides = (False, True) if self.mirror else (False,)
-        for batch, views in enumerate(
-            zip(*(self._maps(images, side) for side in sides), strict=True)
-        ):
-            # Side by side, an image and its mirror image share their strips.
-            maps = np.concatenate(views, axis=2)
-            places = maps.reshape(len(maps), -1, maps.shape[3])
-            target[batch * _BATCH :][:_BATCH] = core.pool_strips(places, maps.shape[2], self.strips)
+    def _needs_fit(self) -> bool:
+        return self.pooling is not None and super()._needs_fit()
 
-    def _learns(self) -> bool:
-        return self.pooling is not None and super()._learns()
+    def _implied_state(self) -> State:
+        return super()._implied_state() if self.pooling else State(externals=(self._features(),))
+
+    def current_state(self) -> State | None:
+        state = super().current_state()
+        if state and state.model is None and state.externals[0].strips:
+            # It was saved before a fit, and has only the hash of its network.
+            return (
+                None
+                if self._needs_fit()
+                else replace(self._implied_state(), externals=state.externals)
+            )
+        return state
+
+    def fit(self, X: Iterable[Any], y: object = None) -> Self:
+        if self.pooling is not None:
+            return super().fit(X, y)
+        self.state_ = self._implied_state()
+        return self
 
     def transform(self, X: Iterable[Any]) -> Any:
-        if self.pooling is not None:
+        """A row for each image, or without pooling a set (places, channels) for each."""
+        (features,) = self._state.externals
+        if features.strips:
             return super().transform(X)
-        batches = self._maps(as_image_sources(X))
+        batches = features.maps(as_image_sources(X))
         return [maps.reshape(-1, maps.shape[2]) for batch in batches for maps in batch]
 
     def fit_transform(self, X: Iterable[Any], y: object = None) -> Any:
-        return self.transform(X) if self.pooling is None else super().fit_transform(X)
+        return self.fit(X).transform(X) if self.pooling is None else super().fit_transform(X)
 
-
-def _runtime() -> Any:
-    return import_module("riemetric.descriptors.network")
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """Chooses the container of the rows. Sets stay a list."""
+        if self.pooling is not None:
+            super().set_output(transform=transform)
+        return self

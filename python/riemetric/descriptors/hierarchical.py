@@ -1,9 +1,12 @@
 """Hierarchical Gaussian descriptors and LOMO."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from riemetric._native import core
+from riemetric._scalars import as_name, as_two
 from riemetric.descriptors.image_descriptor import ImageDescriptor
+from riemetric.descriptors.recipe import ImageRecipe
 
 
 class GOG(ImageDescriptor):
@@ -84,8 +87,8 @@ class GOG(ImageDescriptor):
         self.mirror = mirror
         self.retinex = retinex
 
-    def _parts(self) -> list[core.ImagePart]:
-        preset = core.gog_preset(str(self.preset))
+    def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
+        preset = core.gog_preset(as_name(str(self.preset), "preset"))
         ridges = (preset.patch_ridge, preset.region_ridge) if self.ridges is None else self.ridges
         relative = preset.relative_ridges if self.relative_ridges is None else self.relative_ridges
         hierarchy = core.HierarchicalOptions(
@@ -110,7 +113,7 @@ class GOG(ImageDescriptor):
             normalization=self.normalization or "none",
             power_normalization=self.power_normalization,
         )
-        return [part]
+        return ImageRecipe([part])
 
 
 class ZOZ(GOG):
@@ -149,7 +152,7 @@ class LOMO(ImageDescriptor):
         self.mirror = mirror
         self.retinex = retinex
 
-    def _parts(self) -> list[core.ImagePart]:
+    def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
         part = core.ImagePart(
             kind="lomo",
             hierarchy=core.HierarchicalOptions(
@@ -159,10 +162,8 @@ class LOMO(ImageDescriptor):
             retinex=self.retinex,
             normalization=self.normalization or "none",
         )
-        return [part]
+        return ImageRecipe([part])
 
 
-def _pair(name: str, values: Sequence[float], first: str, second: str) -> dict[str, float]:
-    if not hasattr(values, "__len__") or len(values) != 2:
-        raise ValueError(f"{name} must be two numbers, not {values!r}")
-    return {first: values[0], second: values[1]}
+def _pair(name: str, values: Sequence[float], first: str, second: str) -> dict[str, object]:
+    return dict(zip((first, second), as_two(values, name), strict=True))

@@ -1,136 +1,131 @@
-"""What all descriptors of single images share, and their fusion."""
+"""What all descriptors of single images share."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import clone
+from sklearn.utils import get_tags
 
 from riemetric._arrays import Array
-from riemetric._base import Estimator
+from riemetric._base import VectorTransformer
 from riemetric._native import core
-from riemetric._parallel import for_parts
-from riemetric.io.images import as_image, as_image_sources
+from riemetric.descriptors.recipe import ImageRecipe, TransformerFeatures, as_rgb
+from riemetric.io.images import as_image_sources, as_images
+from riemetric.state import State
 
 
-class ImageDescriptor(TransformerMixin, Estimator, ABC):
+class ImageDescriptor(VectorTransformer):
     """Describes each image by itself, then normalises with statistics of the training images.
 
     To try many splits, call ``describe`` once, and ``fit_normalize`` and ``normalize`` on each
     split's rows.
+
+    A descriptor of your own need not derive from this class. ``Fusion`` and ``Reidentifier`` take
+    any scikit-learn transformer from a list of uint8 arrays (height, width, 3) to a table.
     """
 
+    takes_images = True
+
     @abstractmethod
-    def _parts(self) -> list[core.ImagePart]: ...
+    def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
+        """What the parameters describe. A user's transformer among them is fitted on `images`."""
 
-    def _has_external(self) -> bool:
-        return False
-
-    def _fill_external(self, images: list[Array], target: Array) -> None:
-        """Writes the columns that the C++ module does not compute."""
+    def _row_recipe(self) -> ImageRecipe:
+        state = vars(self).get("state_")
+        if state and any(isinstance(part, TransformerFeatures) for part in state.externals):
+            return ImageRecipe(state.model.parts, state.externals)
+        return self.recipe()
 
     @property
     def n_features(self) -> int:
         """The length of a descriptor."""
-        return core.descriptor_length(self._parts())
+        return self._row_recipe().length
 
     @property
     def xqda_regularization(self) -> float:
         """The ``regularization`` of XQDA that suits this descriptor's scale."""
-        return core.xqda_regularization(self._parts())
+        return core.xqda_regularization(self._row_recipe().parts)
 
     def describe(self, images: Iterable[Any], dtype: DTypeLike = np.float64) -> Array:
-        """Descriptors before normalisation, one row per image. This needs no fitting."""
-        sources, parts = as_image_sources(images), self._parts()
-        shape = len(sources), core.descriptor_length(parts)
-        core.require_memory(
-            shape[0] * shape[1] * np.dtype(dtype).itemsize, f"describing {shape[0]} images"
-        )
-        rows = np.empty(shape, dtype)
-        for_parts(
-            len(sources),
-            lambda items: self._fill(sources, items, parts, rows[items.start : items.stop]),
-            8,
-        )
-        return rows
-
-    def _fill(
-        self, sources: list[Any], items: Iterable[int], parts: list[core.ImagePart], rows: Array
-    ) -> None:
-        pixels = [as_image(sources[item], f"image {item}") for item in items]
-        core.describe(pixels, parts, rows)
-        self._fill_external(pixels, rows)
+        """Descriptors before normalisation, one row per image, under the current parameters."""
+        return self._row_recipe().describe(images, dtype)
 
     def fit_normalize(self, descriptors: Array) -> Array:
         """Fits on rows from ``describe``, normalises them in place, and returns them."""
-        self.model_ = core.fit_normalize(self._parts(), descriptors)
+        self.state_ = _fitted(self._row_recipe(), _writable(descriptors))
         return descriptors
 
     def normalize(self, descriptors: Array) -> Array:
         """Normalises rows from ``describe`` in place, and returns them."""
-        if not self._learns():
-            core.fit_normalize(self._parts(), descriptors)
-            return descriptors
-        check_is_fitted(self, "model_")
-        core.normalize(self.model_, descriptors)
+        recipes = self.model_.parts, self._row_recipe().parts
+        if len({core.checksum(core.ImageModel(parts=parts)) for parts in recipes}) > 1:
+            raise ValueError("the parameters have changed since the fit; call fit_normalize again")
+        core.normalize(self.model_, _writable(descriptors))
         return descriptors
 
     def fit(self, X: Iterable[Any], y: object = None) -> Self:
         """Fits the normalisation on uint8 arrays, Pillow images or paths, of any size."""
-        self.fit_transform(X if self._learns() else [])
+        self._fit(X if self._needs_fit() else [], y)
         return self
+
+    def _fit(self, X: Iterable[Any], y: object) -> Array:
+        recipe = self.recipe(images := as_image_sources(X), y)
+        self.state_ = _fitted(recipe, rows := recipe.describe(images))
+        return rows
+
+    def fit_transform(self, X: Iterable[Any], y: object = None) -> Array:
+        """Fits, and returns the normalised descriptors of the same images."""
+        return self._fit(X, y)
 
     def transform(self, X: Iterable[Any]) -> Array:
         """Normalised descriptors, one row per image."""
-        check_is_fitted(self)
-        return self.normalize(self.describe(X))
+        state = self._state
+        rows = ImageRecipe(state.model.parts, state.externals).describe(X)
+        core.normalize(state.model, rows)
+        return rows
 
-    def fit_transform(self, X: Iterable[Any], y: object = None) -> Array:
-        return self.fit_normalize(self.describe(X))
-
-    def _learns(self) -> bool:
+    def _needs_fit(self) -> bool:
         return str(getattr(self, "normalization", "")).lower() not in ("none", "l2")
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "model_") or not self._learns()
+    def _implied_state(self) -> State:
+        recipe = self.recipe()
+        return _fitted(recipe, np.empty((0, recipe.length)))
+
+    def _output_length(self) -> int:
+        return core.descriptor_length(self.model_.parts)
 
 
-class Fusion(ImageDescriptor):
-    """Several image descriptors joined into one vector of unit length.
+def _fitted(recipe: ImageRecipe, rows: Array) -> State:
+    return State(core.fit_normalize(recipe.parts, rows), externals=recipe.externals)
 
-    Parameters
-    ----------
-    descriptors : sequence of image descriptors
-        Each keeps its own normalisation, or gets "l2" if it has none.
-    weights : sequence of float, or None for equal ones
-        The share of the squared length that each descriptor has.
-    """
 
-    def __init__(
-        self, descriptors: Sequence[ImageDescriptor] = (), weights: Sequence[float] | None = None
-    ) -> None:
-        self.descriptors = descriptors
-        self.weights = weights
+def _writable(rows: Array) -> Array:
+    is_table = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.flags.carray
+    if not is_table or rows.dtype not in (np.float32, np.float64) or np.ma.is_masked(rows):
+        raise ValueError(
+            "the descriptors are changed in place, so they must be a writable, contiguous table of "
+            "float32 or float64; pass np.array(rows, float)"
+        )
+    return rows
 
-    def _parts(self) -> list[core.ImagePart]:
-        weights = [1.0] * len(self.descriptors) if self.weights is None else self.weights
-        if not self.descriptors or len(weights) != len(self.descriptors) or min(weights) <= 0:
-            raise ValueError("Fusion needs descriptors, and one positive weight for each")
-        return [
-            part
-            for descriptor, weight in zip(self.descriptors, weights, strict=True)
-            for part in core.weighted(descriptor._parts(), weight / sum(weights))
-        ]
 
-    def _has_external(self) -> bool:
-        return any(descriptor._has_external() for descriptor in self.descriptors)
-
-    def _fill_external(self, images: list[Array], target: Array) -> None:
-        first = 0
-        for descriptor in self.descriptors if self._has_external() else ():
-            last = first + descriptor.n_features
-            descriptor._fill_external(images, target[:, first:last])
-            first = last
+def recipe_of(descriptor: Any, images: list[Any] | None, y: Any) -> ImageRecipe:
+    """The recipe of one of this package's descriptors, or of any transformer of images."""
+    if isinstance(descriptor, ImageDescriptor):
+        return descriptor.recipe(images, y)
+    name = type(descriptor).__name__
+    if not all(hasattr(descriptor, method) for method in ("fit", "transform", "get_params")):
+        raise ValueError(f"a {name} is no descriptor; give one such as GOG(), or a transformer")
+    if not images:
+        raise ValueError(f"the length of {name}'s rows is not known yet; call fit on images first")
+    # A transformer that learns nothing is spared holding all the pixels at once.
+    shown = len(images) if get_tags(descriptor).requires_fit else 1
+    pixels = list(map(as_rgb, as_images(images[:shown])))
+    labels = None if y is None else np.asarray(y)[:shown]
+    features = TransformerFeatures(clone(descriptor).fit(pixels, labels))
+    length = features.columns(pixels[:1]).shape[1]
+    part = core.ImagePart(kind="external", external_length=length, normalization="extrinsic")
+    return ImageRecipe([part], (features,))

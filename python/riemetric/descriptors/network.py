@@ -1,8 +1,7 @@
 """Runs a pretrained network from timm. Only this module needs the extra "cnn"."""
 
 import hashlib
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +31,8 @@ class Network:
         self._mean, self._std = (
             torch.tensor(config[key])[:, None, None] for key in ("mean", "std")
         )
+        self.preprocessing = f"mean {list(config['mean'])}, std {list(config['std'])}"
+        self.channel_count = cache(self._channel_count)
         digest = hashlib.sha256()
         for tensor in self._model.state_dict().values():
             digest.update(tensor.numpy().tobytes())
@@ -52,12 +53,17 @@ class Network:
             ) from error
         return np.ascontiguousarray(maps.permute(0, 2, 3, 1).numpy())
 
+    def _channel_count(self, layer: int, height: int, width: int) -> int:
+        return int(self.feature_maps(np.zeros((1, height, width, 3), np.uint8), layer).shape[3])
+
 
 @lru_cache(maxsize=2)
-def load_network(source: str) -> Network:
+def _load(source: str, version: object) -> Network:
     return Network(source)
 
 
-@lru_cache
-def channel_count(source: str, layer: int, size: Sequence[int]) -> int:
-    return int(load_network(source).feature_maps(np.zeros((1, *size, 3), np.uint8), layer).shape[3])
+def load_network(source: str) -> Network:
+    """A folder is read again once a file in it has changed."""
+    files = Path(source).iterdir() if Path(source).is_dir() else ()
+    stats = (file.stat() for file in sorted(files) if file.is_file())
+    return _load(source, tuple((status.st_size, status.st_ctime_ns) for status in stats))

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array, as_real, require_unmasked
-from riemetric._base import Estimator, StatelessTransformer
+from riemetric._base import ItemTransformer, StatelessTransformer
 from riemetric._native import core
 from riemetric._parallel import parallel_map
+from riemetric._scalars import as_name, as_two, as_whole
 from riemetric.io.images import as_image, as_image_sources, frames_of
 from riemetric.manifold_batch import ManifoldBatch, map_fields
+from riemetric.state import State
 
 Sets = Iterable[Any]
 
@@ -65,13 +65,16 @@ class Frames(StatelessTransformer):
         self.color = color
         self.equalize = equalize
 
+    def _implied_state(self) -> State:
+        height, width = as_two(self.size, "size")
+        return State(
+            core.FrameOptions(height=height, width=width, color=self.color, equalize=self.equalize)
+        )
+
     def transform(self, X: Sets) -> list[Array]:
         """Each set is a list of paths, Pillow images or uint8 arrays. A file gives all pages."""
-        height, width = self.size
-        options = core.FrameOptions(
-            height=height, width=width, color=self.color, equalize=self.equalize
-        )
-        shape = -1, height, width, 3 if self.color else 1
+        options = self.model_
+        shape = -1, options.height, options.width, 3 if options.color else 1
 
         def shrink(_: int, images: Any) -> Array:
             # One file at a time, since a set of large photographs need not fit in memory.
@@ -123,13 +126,16 @@ class GaussianEmbedding(StatelessTransformer):
         self.feature_power = feature_power
         self.form = form
 
-    def transform(self, X: Sets) -> ManifoldBatch:
-        """Each set is (frames, features) or an array of images. uint8 is divided by 255."""
+    def _implied_state(self) -> State:
         fields = {name: value for name, value in self.get_params().items() if value is not None}
-        preset = core.gaussian_preset(fields.pop("preset").lower())
+        preset = core.gaussian_preset(as_name(fields.pop("preset", None), "preset").lower())
         if self.map is not None:
             fields |= map_fields(self.map)
-        return ManifoldBatch(core.embed_gaussians(as_sets(X), preset.replace(**fields)))
+        return State(preset.replace(**fields))
+
+    def transform(self, X: Sets) -> ManifoldBatch:
+        """Each set is (frames, features) or an array of images. uint8 is divided by 255."""
+        return ManifoldBatch(core.embed_gaussians(as_sets(X), self.model_))
 
 
 class Subspaces(StatelessTransformer):
@@ -146,14 +152,18 @@ class Subspaces(StatelessTransformer):
         self.rank = rank
         self.center = center
 
+    def _implied_state(self) -> State:
+        return State(core.SubspaceOptions(rank=self.rank, center=self.center))
+
     def transform(self, X: Sets) -> ManifoldBatch:
         """Each set is (frames, features) or an array of images."""
-        options = core.SubspaceOptions(rank=self.rank, center=self.center)
-        return ManifoldBatch(core.span_subspaces(as_sets(X), options))
+        return ManifoldBatch(core.span_subspaces(as_sets(X), self.model_))
 
 
 class LocalFeatures(StatelessTransformer):
     """Turns each image into a set of about 1000 local colour and gradient features of length 25."""
+
+    takes_images = True
 
     def transform(self, X: Iterable[Any]) -> list[Array]:
         return parallel_map(
@@ -161,7 +171,7 @@ class LocalFeatures(StatelessTransformer):
         )
 
 
-class FramePCA(TransformerMixin, Estimator):
+class FramePCA(ItemTransformer):
     """Shortens the frames of sets to their leading principal components, without centring.
 
     Parameters
@@ -173,9 +183,14 @@ class FramePCA(TransformerMixin, Estimator):
         self.n_components = n_components
 
     def fit(self, X: Sets, y: object = None) -> Self:
-        self.components_ = core.fit_frame_projection(as_sets(X), self.n_components)
+        dimension = as_whole(self.n_components, "n_components")
+        self.state_ = State(core.fit_frame_projection(as_sets(X), dimension))
         return self
 
+    @property
+    def components_(self) -> Array:
+        """The axes, as rows."""
+        return np.asarray(self.model_.axes)
+
     def transform(self, X: Sets) -> list[Array]:
-        check_is_fitted(self)
         return core.project_frames(self.components_, as_sets(X))

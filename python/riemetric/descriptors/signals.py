@@ -2,15 +2,15 @@
 
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
-from riemetric._base import Estimator, MetricChoice, StatelessTransformer, metric_for
+from riemetric._base import MetricChoice, StatelessTransformer, VectorTransformer, metric_for
 from riemetric._native import core
-from riemetric.geometry import gmean, tangent_space, untangent_space
-from riemetric.geometry._batches import as_stack, mean_options, metric_of, warn_unless_converged
+from riemetric.geometry import untangent_space
+from riemetric.geometry._batches import as_stack, as_weights, metric_of, warn_unless_converged
+from riemetric.state import State
 
 
 class Covariances(StatelessTransformer):
@@ -26,11 +26,14 @@ class Covariances(StatelessTransformer):
     def __init__(self, estimator: str = "scm") -> None:
         self.estimator = estimator
 
+    def _implied_state(self) -> State:
+        return State(core.CovarianceOptions(estimator=self.estimator))
+
     def transform(self, X: ArrayLike) -> Array:
-        return core.covariances(as_stack(X), self.estimator)
+        return core.covariances(as_stack(X), self.model_.estimator)
 
 
-class TangentSpace(TransformerMixin, Estimator):
+class TangentSpace(VectorTransformer):
     """SPD matrices as vectors in the tangent space at the mean of the training matrices.
 
     Parameters
@@ -48,33 +51,38 @@ class TangentSpace(TransformerMixin, Estimator):
         self.metric = metric
         self.tsupdate = tsupdate
 
-    def _at_mean(self, X: ArrayLike, sample_weight: ArrayLike | None) -> tuple[Array, Array]:
-        summary, vectors = core.tangent_space_at_mean(
-            as_stack(X),
-            metric_of(metric_for(self.metric, "mean")),
-            metric_for(self.metric, "map"),
-            mean_options(sample_weight),
+    def _fit(self, X: ArrayLike, sample_weight: ArrayLike | None, with_vectors: bool) -> Array:
+        options = core.TangentSpaceOptions(
+            mean=metric_of(metric_for(self.metric, "mean")),
+            map=metric_for(self.metric, "map"),
+            update=bool(self.tsupdate),
+        )
+        weights = as_weights(sample_weight)
+        model, summary, vectors = core.fit_tangent_space(
+            as_stack(X), options, weights, with_vectors
         )
         warn_unless_converged(summary)
-        return summary.mean.copy(), vectors
+        self.state_ = State(model)
+        return vectors
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
-        metric = metric_for(self.metric, "mean")
-        self.reference_ = gmean(as_stack(X), metric=metric, sample_weight=sample_weight)
+        self._fit(X, sample_weight, with_vectors=False)
         return self
 
     def fit_transform(
         self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None
     ) -> Array:
-        self.reference_, vectors = self._at_mean(X, sample_weight)
-        return vectors
+        return self._fit(X, sample_weight, with_vectors=True)
 
-    def transform(self, X: ArrayLike) -> Any:
-        check_is_fitted(self)
-        if self.tsupdate:
-            return self._at_mean(X, None)[1]
-        return tangent_space(as_stack(X), self.reference_, metric=metric_for(self.metric, "map"))
+    @property
+    def reference_(self) -> Array:
+        return np.asarray(self.model_.reference)
+
+    def _output_length(self) -> int:
+        return len(self.reference_) * (len(self.reference_) + 1) // 2
+
+    def transform(self, X: ArrayLike) -> Array:
+        return core.tangent_vectors(self.model_, as_stack(X))
 
     def inverse_transform(self, X: ArrayLike) -> Any:
-        check_is_fitted(self)
-        return untangent_space(X, self.reference_, metric=metric_for(self.metric, "map"))
+        return untangent_space(X, self.reference_, metric=self.model_.options.map)

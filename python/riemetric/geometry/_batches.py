@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
-from riemetric._arrays import Array, as_real
+from riemetric._arrays import Array, as_doubles
 from riemetric._native import core
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -19,7 +19,7 @@ Shape = tuple[int, ...]
 
 def as_batch(values: ArrayLike, name: str = "X") -> tuple[Array, Shape]:
     """The matrices as (count, rows, cols), and the leading shape that they had."""
-    array = as_real(values, name)
+    array = as_doubles(values, name)
     if array.ndim < 2:
         raise ValueError(
             f"{name} must be a matrix or an array of them, but has shape {array.shape}"
@@ -28,7 +28,7 @@ def as_batch(values: ArrayLike, name: str = "X") -> tuple[Array, Shape]:
 
 
 def as_stack(values: ArrayLike, name: str = "X") -> Array:
-    array = as_real(values, name)
+    array = as_doubles(values, name)
     if array.ndim != 3:
         raise ValueError(f"{name} must have three dimensions, but has shape {array.shape}")
     return array
@@ -67,14 +67,14 @@ def mean_options(
     if sample_weight is not None:
         fields["weights"] = as_weights(sample_weight)
     if init is not None:
-        fields["start"] = as_real(init, "init")
+        fields["start"] = as_doubles(init, "init")
     return core.MeanOptions(**fields)
 
 
 def as_weights(sample_weight: ArrayLike | None) -> Array:
     if sample_weight is None:
         return np.empty(0)
-    weights = as_real(sample_weight, "sample_weight")
+    weights = as_doubles(sample_weight, "sample_weight")
     if weights.ndim != 1 or not weights.size:
         raise ValueError(f"sample_weight must be one number per matrix, not shape {weights.shape}")
     return weights

@@ -5,6 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from riemetric._native import core
+from riemetric._scalars import as_number
 from riemetric.geometry._batches import each
 
 
@@ -30,9 +31,9 @@ def invsqrtm(C: ArrayLike) -> Any:
 
 def powm(C: ArrayLike, alpha: float) -> Any:
     """Negative powers need positive definite matrices, and fractional ones semidefinite."""
-    return each(lambda batch: core.powm(batch, alpha), C)
+    return each(lambda batch: core.powm(batch, as_number(alpha, "alpha")), C)
 
 
 def nearest_sym_pos_def(X: ArrayLike, reg: float = 1e-6) -> Any:
     """The nearest symmetric matrix whose eigenvalues are at least `reg` times the largest."""
-    return each(lambda batch: core.nearest_sym_pos_def(batch, reg), X)
+    return each(lambda batch: core.nearest_sym_pos_def(batch, as_number(reg, "reg")), X)

@@ -5,6 +5,7 @@ from typing import Any, Protocol
 from numpy.typing import ArrayLike
 
 from riemetric._native import core
+from riemetric._scalars import as_number
 from riemetric.geometry._batches import metric_of, named, paired
 
 
@@ -12,7 +13,9 @@ def geodesic(
     A: ArrayLike, B: ArrayLike, alpha: float, metric: str = "riemann", p: float | None = None
 ) -> Any:
     """The point at position `alpha` from A (0) to B (1). logdet and the Kullbacks have none."""
-    return paired(lambda a, b: core.geodesic(a, b, alpha, metric_of(metric, p)), A, B)
+    return paired(
+        lambda a, b: core.geodesic(a, b, as_number(alpha, "alpha"), metric_of(metric, p)), A, B
+    )
 
 
 class _Geodesic(Protocol):

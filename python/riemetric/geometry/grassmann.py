@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from riemetric._arrays import Array
 from riemetric._native import core
+from riemetric._scalars import as_name, as_number
 from riemetric.geometry._batches import as_stack, averaged, mean_options, paired
 
 
@@ -22,7 +23,9 @@ def distance_grassmann(
     A: ArrayLike, B: ArrayLike, metric: str = "geodesic", squared: bool = False
 ) -> Any:
     """The distance of each pair of subspaces."""
-    return paired(lambda a, b: core.grassmann_distance(a, b, metric, bool(squared)), A, B)
+    return paired(
+        lambda a, b: core.grassmann_distance(a, b, as_name(metric, "metric"), bool(squared)), A, B
+    )
 
 
 def pairwise_distance_grassmann(
@@ -31,12 +34,12 @@ def pairwise_distance_grassmann(
     """The distance from each subspace of X to each subspace of Y, or of X."""
     rows = as_stack(X)
     columns = rows if Y is None else as_stack(Y, "Y")
-    return core.grassmann_pairwise_distance(rows, columns, metric, bool(squared))
+    return core.grassmann_pairwise_distance(rows, columns, as_name(metric, "metric"), bool(squared))
 
 
 def geodesic_grassmann(A: ArrayLike, B: ArrayLike, alpha: float = 0.5) -> Any:
     """An orthonormal basis at position `alpha` on a shortest path from A (0) to B (1)."""
-    return paired(lambda a, b: core.grassmann_geodesic(a, b, alpha), A, B)
+    return paired(lambda a, b: core.grassmann_geodesic(a, b, as_number(alpha, "alpha")), A, B)
 
 
 def mean_grassmann(
@@ -49,4 +52,4 @@ def mean_grassmann(
 ) -> Array:
     """An orthonormal basis of the mean over axis -3, under the geodesic or projection metric."""
     options = mean_options(sample_weight, tol, maxiter)
-    return averaged(lambda group: core.grassmann_mean(group, metric, options), X)
+    return averaged(lambda group: core.grassmann_mean(group, as_name(metric, "metric"), options), X)

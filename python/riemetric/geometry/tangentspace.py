@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from riemetric._arrays import Array, as_real, as_table
 from riemetric._native import core
+from riemetric._scalars import as_name
 from riemetric.geometry._batches import Shape, as_batch, each, restore
 
 
@@ -28,10 +29,15 @@ def unupper(T: ArrayLike) -> Any:
 
 def tangent_space(X: ArrayLike, Cref: ArrayLike, *, metric: str = "riemann") -> Any:
     """``upper`` of log(C^−½ X C^−½). The metric may also be logeuclid or euclid."""
-    return each(lambda batch: core.tangent_space(batch, as_table(Cref, "Cref"), metric), X)
+    return each(
+        lambda batch: core.tangent_space(batch, as_table(Cref, "Cref"), as_name(metric, "metric")),
+        X,
+    )
 
 
 def untangent_space(T: ArrayLike, Cref: ArrayLike, *, metric: str = "riemann") -> Any:
     """The inverse of ``tangent_space``."""
     vectors, leading = _as_vectors(T)
-    return restore(core.untangent_space(vectors, as_table(Cref, "Cref"), metric), leading)
+    return restore(
+        core.untangent_space(vectors, as_table(Cref, "Cref"), as_name(metric, "metric")), leading
+    )

@@ -5,49 +5,45 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
-from riemetric._base import EmbeddingClassifier
+from riemetric._base import DiscriminantClassifier, encode_classes
 from riemetric._native import core
+from riemetric._scalars import as_number, as_whole
 from riemetric.learning.rmml import RMML
-from riemetric.manifold_batch import ManifoldBatch, Points, as_points
+from riemetric.manifold_batch import POINTS_HELD, Points, as_points, as_points_of
+from riemetric.state import State
 
 
-class KernelDiscriminant(EmbeddingClassifier):
+class KernelDiscriminant(DiscriminantClassifier):
     """A discriminant on the kernel tr(A Tᵢ Tⱼ), where A is the identity or RMML's metric."""
 
     rmml: RMML | None = None
+    training_data_held = POINTS_HELD
 
     @abstractmethod
-    def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel: ...
+    def _learn(self, points: core.ManifoldBatch, labels: Array) -> core.KernelClassifierModel: ...
 
-    def _points(self, X: Points) -> core.ManifoldBatch:
-        return as_points(X, self.rmml.map if self.rmml else "log")
-
-    def _kernel(self, points: core.ManifoldBatch) -> Array:
-        return core.embedded_kernel(points, self.gallery_, self.metric_)
+    def _rmml_options(self) -> core.RmmlOptions | None:
+        return None if self.rmml is None else self.rmml.options()
 
     def fit(self, X: Points, y: ArrayLike) -> Self:
         """X is what ``RMML`` takes: descriptors, SPD matrices or bases."""
-        labels = self._encode(y)
-        core.require_kernel_order(len(labels))
-        self.gallery_ = self._points(X)
-        self.metric_ = np.empty((0, 0))
-        if self.rmml is not None:
-            self.metric_ = clone(self.rmml).fit(ManifoldBatch(self.gallery_), labels).metric_
-        self.model_ = self._solve(self._kernel(self.gallery_), labels)
+        if not isinstance(self.rmml, RMML | None):
+            raise ValueError(f"rmml must be an RMML or None, not {self.rmml!r}")
+        classes, labels = encode_classes(y)
+        points = as_points(X, "log" if self.rmml is None else self.rmml.map)
+        self.state_ = State(self._learn(points, labels), classes)
         return self
 
-    def transform(self, X: Points) -> Array:
-        """Discriminant coordinates, or class scores for PLS."""
-        check_is_fitted(self, "model_")
-        return core.discriminant_coordinates(self.model_, self._kernel(self._points(X)))
+    @property
+    def metric_(self) -> Array:
+        """RMML's metric, or an empty array for the identity."""
+        return np.asarray(self.model_.metric)
 
-    def predict(self, X: Points) -> Array:
-        check_is_fitted(self, "model_")
-        return self._decode(core.discriminant_labels(self.model_, self._kernel(self._points(X))))
+    def embed(self, X: Points) -> Array:
+        """Discriminant coordinates, or class scores for PLS."""
+        return core.kernel_coordinates(self.model_, as_points_of(X, self.model_.training.space))
 
 
 class CDL(KernelDiscriminant):
@@ -76,13 +72,13 @@ class CDL(KernelDiscriminant):
         self.n_components = n_components
         self.rmml = rmml
 
-    def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel:
+    def _learn(self, points: core.ManifoldBatch, labels: Array) -> core.KernelClassifierModel:
         options = core.DiscriminantOptions(
             method=self.method,
             regularization=self.regularization,
             components=self.n_components or 0,
         )
-        return core.fit_discriminant(kernel, labels, options)
+        return core.fit_cdl(points, labels, options, self._rmml_options())
 
 
 class GDA(KernelDiscriminant):
@@ -100,9 +96,9 @@ class GDA(KernelDiscriminant):
         self.regularization = regularization
         self.rmml = rmml
 
-    def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel:
-        options = core.DiscriminantOptions(method="gda", regularization=self.regularization)
-        return core.fit_discriminant(kernel, labels, options)
+    def _learn(self, points: core.ManifoldBatch, labels: Array) -> core.KernelClassifierModel:
+        ridge = as_number(self.regularization, "regularization")
+        return core.fit_gda(points, labels, ridge, self._rmml_options())
 
 
 class GGDA(KernelDiscriminant):
@@ -123,8 +119,6 @@ class GGDA(KernelDiscriminant):
         self.beta = beta
         self.kappa = kappa
 
-    def _kernel(self, points: core.ManifoldBatch) -> Array:
-        return core.ggda_kernel(points, self.gallery_, self.kappa)
-
-    def _solve(self, kernel: Array, labels: Array) -> core.DiscriminantModel:
-        return core.fit_ggda(kernel, labels, self.n_neighbors, self.beta)
+    def _learn(self, points: core.ManifoldBatch, labels: Array) -> core.KernelClassifierModel:
+        weights = as_number(self.beta, "beta"), as_number(self.kappa, "kappa")
+        return core.fit_ggda(points, labels, as_whole(self.n_neighbors, "n_neighbors"), *weights)

@@ -1,31 +1,31 @@
 """Methods that compare the frames of sets directly. Their distances are not squared."""
 
 import warnings
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
 
 from riemetric._arrays import Array
-from riemetric._base import GalleryClassifier
+from riemetric._base import ExampleClassifier, encode_classes
 from riemetric._native import core
 from riemetric.descriptors.sets import Sets, as_sets
 from riemetric.learning.verification import Verifier
+from riemetric.state import State
 
 
 class _UntrainedDistance(Verifier):
     """Fitting keeps the sets and measures their spread, without labels."""
 
-    def _prepare(self, X: Sets) -> list[Array]:
-        return [frames.copy() for frames in as_sets(X)]
+    training_data_held = "every training frame"
 
-    def _learn(self, items: list[Array], labels: Array) -> None:
-        self.mean_squared_distance_ = core.mean_squared_frame_distance(items)
+    def _prepare(self, model: Any, X: Sets) -> list[Array]:
+        return [frames.copy() if model is None else frames for frames in as_sets(X)]
 
-    def _learn_pairs(self, items: list[Array], first: Array, second: Array, same: Array) -> None:
+    def _learn_pairs(self, items: list[Array], first: Array, second: Array, same: Array) -> Any:
         paired = np.intersect1d(np.r_[first, second], np.arange(len(items)))
-        self._learn([items[index] for index in paired], same)
+        return self._learn([items[index] for index in paired], same)
 
     def _fold_distances(
         self, items: list[Array], first: Array, second: Array, same: Array, folds: Array
@@ -33,19 +33,25 @@ class _UntrainedDistance(Verifier):
         # Only a kernel's width depends on the training pairs.
         if getattr(self, "kernel", "linear") != "linear":
             return super()._fold_distances(items, first, second, same, folds)
-        return np.tile(self._paired(items, first, second), (folds.max() + 1, 1))
+        distances = self._paired(
+            self._learn_pairs(items, first, second, same), items, first, second
+        )
+        return np.tile(distances, (folds.max() + 1, 1))
 
 
 class _HullDistance(_UntrainedDistance):
     kernel: str
     variance: float | None
 
-    def _between_hulls(self, queries: list[Array], gallery: list[Array], **fields: object) -> Array:
-        if self.kernel not in ("linear", "rbf"):
+    def _fit_hulls(self, items: list[Array], **fields: object) -> core.HullModel:
+        if not isinstance(self.kernel, str) or self.kernel not in ("linear", "rbf"):
             raise ValueError(f"kernel must be 'linear' or 'rbf', not {self.kernel!r}")
-        variance = (self.variance or self.mean_squared_distance_) if self.kernel == "rbf" else 0
+        variance = (self.variance or 0) if self.kernel == "rbf" else 0
         options = core.HullOptions(kernel_variance=variance, **fields)
-        distances, unconverged = core.hull_distances(queries, gallery, options)
+        return core.fit_hulls(items, options, self.kernel == "rbf")
+
+    def _distances(self, model: Any, queries: list[Array], gallery: list[Array]) -> Array:
+        distances, unconverged = core.hull_distances(model, queries, gallery)
         if unconverged:
             message = f"{unconverged} hull distances did not converge; lower the penalty"
             warnings.warn(message, ConvergenceWarning, stacklevel=4)
@@ -71,8 +77,8 @@ class AHISD(_HullDistance):
         self.variance = variance
         self.energy = energy
 
-    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
-        return self._between_hulls(queries, gallery, energy=self.energy)
+    def _learn(self, items: list[Array], labels: Array) -> core.HullModel:
+        return self._fit_hulls(items, energy=self.energy)
 
 
 class CHISD(_HullDistance):
@@ -92,8 +98,8 @@ class CHISD(_HullDistance):
         self.variance = variance
         self.penalty = penalty
 
-    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
-        return self._between_hulls(queries, gallery, convex=True, penalty=self.penalty)
+    def _learn(self, items: list[Array], labels: Array) -> core.HullModel:
+        return self._fit_hulls(items, convex=True, penalty=self.penalty)
 
 
 class MMD(_UntrainedDistance):
@@ -114,11 +120,14 @@ class MMD(_UntrainedDistance):
         self.energy = energy
         self.year = year
 
-    def _distances(self, queries: list[Array], gallery: list[Array]) -> Array:
-        return core.mmd_distances(queries, gallery, core.MmdOptions(**self.get_params()))
+    def _learn(self, items: list[Array], labels: Array) -> core.MmdOptions:
+        return core.fit_mmd(items, core.MmdOptions(**self.get_params()))
+
+    def _distances(self, model: Any, queries: list[Array], gallery: list[Array]) -> Array:
+        return core.mmd_distances(queries, gallery, model)
 
 
-class MDA(GalleryClassifier):
+class MDA(ExampleClassifier):
     """Manifold discriminant analysis (Wang and Chen, 2009). It needs class labels.
 
     Parameters
@@ -136,16 +145,16 @@ class MDA(GalleryClassifier):
         self.n_components = n_components
 
     def fit(self, X: Sets, y: ArrayLike) -> Self:
-        sets, self.labels_ = as_sets(X), self._encode(y)
+        sets, (classes, labels) = as_sets(X), encode_classes(y)
         options = core.MdaOptions(
             patches=self.n_patches, neighbors=self.n_neighbors, dimension=self.n_components
         )
-        self.model_ = core.fit_mda(sets, self.labels_, options)
-        self.gallery_ = self._prepare(sets)
+        model = core.fit_mda(sets, labels, options)
+        self.state_ = State(model, classes, self._prepare(model, sets), labels)
         return self
 
-    def _prepare(self, X: Sets) -> Array:
-        return core.mda_points(self.model_, as_sets(X))
+    def _prepare(self, model: Any, X: Sets) -> Array:
+        return core.mda_points(model, as_sets(X))
 
-    def _distances(self, queries: Array, gallery: Array) -> Array:
+    def _distances(self, model: Any, queries: Array, gallery: Array) -> Array:
         return core.nearest_row_distances(queries, gallery)

@@ -1,18 +1,22 @@
 """Geometric mean metric learning."""
 
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
-from riemetric._base import GalleryClassifier, checked_table, number_or_auto
+from riemetric._base import (
+    Embedder,
+    ExampleClassifier,
+    TableEstimator,
+    encode_classes,
+    number_or_auto,
+)
 from riemetric._native import core
+from riemetric.state import State
 
 
-class GMML(TransformerMixin, GalleryClassifier):
+class GMML(TableEstimator, Embedder, ExampleClassifier):
     """Learns A in the squared distance (x − y)ᵀ A (x − y), in closed form (Zadeh et al., 2016).
 
     Parameters
@@ -24,6 +28,8 @@ class GMML(TransformerMixin, GalleryClassifier):
     n_neighbors : int
         The neighbours that vote in ``predict``.
     """
+
+    training_data_held = "every training row, under an invertible map"
 
     def __init__(
         self, t: float | str = 0.5, regularization: float = 1e-6, n_neighbors: int = 1
@@ -38,9 +44,12 @@ class GMML(TransformerMixin, GalleryClassifier):
             regularization=self.regularization,
             neighbors=self.n_neighbors,
         )
-        self.labels_ = self._encode(y)
-        self.model_ = core.fit_gmml(checked_table(self, X, fitting=True), self.labels_, options)
-        self.gallery_ = self._prepare(X)
+        (classes, labels), (table, names) = encode_classes(y), self._training_table(X)
+        model = core.fit_gmml(table, labels, options)
+        examples = core.transform(model, table)
+        self.state_ = State(
+            model, classes, examples, labels, options.neighbors, feature_names=names
+        )
         return self
 
     @property
@@ -49,29 +58,20 @@ class GMML(TransformerMixin, GalleryClassifier):
 
     @property
     def t_(self) -> float:
-        return self.model_.t
+        return float(self.model_.t)
 
-    def transform(self, X: ArrayLike) -> Array:
-        """Coordinates whose squared Euclidean distance is the learned one."""
-        check_is_fitted(self, "model_")
-        return self._prepare(X)
+    @property
+    def n_features_in_(self) -> int:
+        return int(self.model_.factor.shape[1])
 
-    _vectors = transform
+    def _output_length(self) -> int:
+        return len(self.model_.factor)
 
-    def _signs(self) -> Array:
-        return np.ones(len(self.model_.factor))
+    def embed(self, X: ArrayLike) -> Array:
+        return self._prepare(self.model_, X)
 
-    def _prepare(self, X: ArrayLike) -> Array:
-        return core.transform(self.model_, checked_table(self, X))
+    def _prepare(self, model: core.GmmlModel, X: ArrayLike) -> Array:
+        return core.transform(model, self._table(X))
 
-    def _distances(self, queries: Array, gallery: Array) -> Array:
+    def _distances(self, model: core.GmmlModel, queries: Array, gallery: Array) -> Array:
         return core.squared_distances(queries, gallery)
-
-    def _neighbors(self) -> int:
-        return self.n_neighbors
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.two_d_array = True
-        tags.input_tags.three_d_array = False
-        return tags

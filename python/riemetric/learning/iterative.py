@@ -1,25 +1,29 @@
 """The iterative metric learners that RMML is compared with. Their distances are squared."""
 
+from typing import Any, cast
+
+import numpy as np
+
 from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric.learning.verification import Verifier
-from riemetric.manifold_batch import Points, as_points
+from riemetric.manifold_batch import POINTS_HELD, Points, as_points
 
 
 class _IterativeLearner(Verifier):
-    model_: core.LemlModel | core.PmlModel | core.SpdmlModel
+    training_data_held = POINTS_HELD
 
-    def _prepare(self, X: Points) -> core.ManifoldBatch:
+    def _prepare(self, model: Any, X: Points) -> core.ManifoldBatch:
         return as_points(X)
 
     @property
     def convergence_(self) -> core.Convergence:
         """``history``, ``iterations``, and ``converged``, which is False at ``max_iter``."""
-        return self.model_.convergence
+        return cast(core.Convergence, self.model_.convergence)
 
     @property
     def n_iter_(self) -> int:
-        return self.model_.convergence.iterations
+        return self.convergence_.iterations
 
 
 class LEML(_IterativeLearner):
@@ -37,8 +41,6 @@ class LEML(_IterativeLearner):
         Beyond this many pairs of one kind, a seeded sample of about that size is used.
     """
 
-    model_: core.LemlModel
-
     def __init__(
         self, eta: float = 1.0, zeta: float = 0.1, max_iter: int = 3, max_pairs: int = 5000
     ) -> None:
@@ -52,20 +54,26 @@ class LEML(_IterativeLearner):
             eta=self.eta, zeta=self.zeta, max_sweeps=self.max_iter, max_pairs=self.max_pairs
         )
 
-    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
-        self.model_ = core.fit_leml(items, labels, self._options())
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> Any:
+        return core.fit_leml(items, labels, self._options())
 
     def _learn_pairs(
         self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
-    ) -> None:
-        self.model_ = core.fit_leml_pairs(items, first, second, same, self._options())
+    ) -> Any:
+        return core.fit_leml_pairs(items, first, second, same, self._options())
 
-    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
-        return core.rmml_distances(self.model_.learned, queries, gallery)
+    def _distances(
+        self, model: Any, queries: core.ManifoldBatch, gallery: core.ManifoldBatch
+    ) -> Array:
+        return core.rmml_distances(model.learned, queries, gallery)
 
     @property
     def metric_(self) -> Array:
-        return self.model_.learned.metric
+        return np.asarray(self.model_.learned.metric)
+
+    def embed(self, X: Points) -> Array:
+        """Vectors whose squared Euclidean distance is the learned one, for a ``Gallery``."""
+        return core.rmml_vectors(self.model_.learned, as_points(X))
 
 
 class PML(_IterativeLearner):
@@ -81,8 +89,6 @@ class PML(_IterativeLearner):
         Rounds of five bounded steps. The history is the objective before and after each.
     """
 
-    model_: core.PmlModel
-
     def __init__(
         self, n_components: int | None = None, alpha: float = 0.2, max_iter: int = 10
     ) -> None:
@@ -95,16 +101,22 @@ class PML(_IterativeLearner):
             dimension=self.n_components or 0, alpha=self.alpha, rounds=self.max_iter
         )
 
-    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
-        self.model_ = core.fit_pml(items, labels, self._options())
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> Any:
+        return core.fit_pml(items, labels, self._options())
 
     def _learn_pairs(
         self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
-    ) -> None:
-        self.model_ = core.fit_pml_pairs(items, first, second, same, self._options())
+    ) -> Any:
+        return core.fit_pml_pairs(items, first, second, same, self._options())
 
-    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
-        return core.pml_distances(self.model_, queries, gallery)
+    def _distances(
+        self, model: Any, queries: core.ManifoldBatch, gallery: core.ManifoldBatch
+    ) -> Array:
+        return core.pml_distances(model, queries, gallery)
+
+    def embed(self, X: Points) -> Array:
+        """Vectors whose squared Euclidean distance is the learned one, for a ``Gallery``."""
+        return core.pml_vectors(self.model_, as_points(X))
 
 
 class SPDML(_IterativeLearner):
@@ -123,8 +135,6 @@ class SPDML(_IterativeLearner):
         Steps of conjugate gradient. The history is the objective.
     """
 
-    model_: core.SpdmlModel
-
     def __init__(
         self,
         metric: str = "airm",
@@ -139,7 +149,7 @@ class SPDML(_IterativeLearner):
         self.n_between = n_between
         self.max_iter = max_iter
 
-    def _prepare(self, X: Points) -> core.ManifoldBatch:
+    def _prepare(self, model: Any, X: Points) -> core.ManifoldBatch:
         return as_points(X, "none")
 
     def _options(self) -> core.SpdmlOptions:
@@ -154,13 +164,15 @@ class SPDML(_IterativeLearner):
             max_steps=self.max_iter,
         )
 
-    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
-        self.model_ = core.fit_spdml(items, labels, self._options())
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> Any:
+        return core.fit_spdml(items, labels, self._options())
 
     def _learn_pairs(
         self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
-    ) -> None:
-        self.model_ = core.fit_spdml_pairs(items, first, second, same, self._options())
+    ) -> Any:
+        return core.fit_spdml_pairs(items, first, second, same, self._options())
 
-    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
-        return core.spdml_distances(self.model_, queries, gallery)
+    def _distances(
+        self, model: Any, queries: core.ManifoldBatch, gallery: core.ManifoldBatch
+    ) -> Array:
+        return core.spdml_distances(model, queries, gallery)

@@ -1,101 +1,114 @@
 """The default for re-identification."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, encode_labels, optional_codes
-from riemetric._base import Estimator
+from riemetric._arrays import Array, as_labels, as_table, encode_labels, optional_codes
+from riemetric._base import Embedder
 from riemetric._native import core
-from riemetric.descriptors.image_descriptor import ImageDescriptor
+from riemetric.descriptors.fusion import DefaultDescriptor
+from riemetric.descriptors.image_descriptor import recipe_of
+from riemetric.descriptors.recipe import ImageRecipe, Rows, embed_images, row_reader
+from riemetric.evaluation import evaluate_ranking
 from riemetric.io.images import as_image_sources
 from riemetric.learning.xqda import XQDA
-from riemetric.recipes import IMAGE_DESCRIPTORS, RANKING_METHODS
-
-RowSource = Callable[[Array], Array]
-"""From the numbers of a few images to their float32 descriptors before normalisation."""
+from riemetric.state import State
 
 
-class Reidentifier(TransformerMixin, Estimator):
+def _identities(y: ArrayLike) -> Array:
+    """Each image's identity as a number, with junk as the C++ module knows it."""
+    classes, codes = encode_labels(y, "y")
+    is_junk = np.array([label in (-1, "-1") for label in classes.tolist()], bool)[codes]
+    if is_junk.any():
+        message = (
+            f"{is_junk.sum()} of {len(codes)} images have the junk identity -1, and are left out"
+        )
+        warnings.warn(message, stacklevel=4)
+    return np.where(is_junk, core.junk_identity, codes)
+
+
+class Reidentifier(Embedder):
     """Images in, distances out: a descriptor, and XQDA on it. Each query is ranked by itself.
 
     Parameters
     ----------
-    descriptor : an image descriptor, or None
-        None fuses GOG, GOG after Retinex and LOMO, each averaged with its mirror image.
+    descriptor : an image descriptor, any transformer from images to a table, or None
+        None is ``DefaultDescriptor()``.
     xqda : XQDA or None
         None is the cosine distance, with the regularization that suits the descriptor.
     max_gigabytes : float
-        The most for the training descriptors. With more images than fit, a sample gives a wide
-        subspace, in which XQDA is solved on all of them.
+        The memory that the training descriptors may take. With more images than fit, a sample
+        gives a wide subspace, in which XQDA is solved on all of them.
     """
 
+    takes_images = True
+
     def __init__(
-        self,
-        descriptor: ImageDescriptor | None = None,
-        xqda: XQDA | None = None,
-        max_gigabytes: float = 6.0,
+        self, descriptor: Any = None, xqda: XQDA | None = None, max_gigabytes: float = 6.0
     ) -> None:
         self.descriptor = descriptor
         self.xqda = xqda
         self.max_gigabytes = max_gigabytes
 
-    def _descriptor(self) -> ImageDescriptor:
-        return self.descriptor or IMAGE_DESCRIPTORS["default"].build()
-
-    def _row_source(self, images: list[Any], parts: list[core.ImagePart]) -> RowSource:
-        descriptor, length = self._descriptor(), core.descriptor_length(parts)
-        if any(part.kind == "external" for part in parts) != descriptor._has_external():
-            raise ValueError("the model's network features do not match its descriptor; fit again")
-
-        def rows(items: Array) -> Array:
-            table = np.empty((len(items), length), np.float32)
-            descriptor._fill(images, items, parts, table)
-            return table
-
-        return rows
+    def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
+        """The recipe of the descriptor, whose rows ``fit_descriptors`` takes."""
+        return recipe_of(
+            DefaultDescriptor() if self.descriptor is None else self.descriptor, images, y
+        )
 
     def fit(self, X: Iterable[Any], y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
-        """X holds uint8 arrays, Pillow images or paths; y the identities. Cameras are optional."""
-        images = as_image_sources(X)
-        rows = self._row_source(images, self._descriptor()._parts())
-        return self._fit_rows(len(images), rows, y, cameras)
+        """X holds uint8 arrays, Pillow images or paths; y the identities. Cameras are optional.
 
-    def _fit_rows(
-        self, count: int, rows: RowSource, y: ArrayLike, cameras: ArrayLike | None
+        Images of identity -1 are junk. They are left out, and counted in a warning.
+        """
+        recipe = self.recipe(images := as_image_sources(X), y)
+        return self._fit(recipe, recipe.rows(images), y, cameras)
+
+    def fit_descriptors(self, rows: Rows, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:
+        """The same from the rows of the descriptor's ``describe``, which may be a mapped file."""
+        return self._fit(self.recipe(), rows, y, cameras)
+
+    def _fit(
+        self, recipe: ImageRecipe, rows: Rows, y: ArrayLike, cameras: ArrayLike | None
     ) -> Self:
-        descriptor = self._descriptor()
-        suited = RANKING_METHODS["xqda-cosine"].build(regularization=descriptor.xqda_regularization)
-        options = core.ReidentifierOptions(
-            parts=descriptor._parts(),
-            xqda=(self.xqda or suited)._options(),
-            max_gigabytes=self.max_gigabytes,
-        )
-        labels = encode_labels(y, "y")[1], optional_codes(cameras, "cameras")
-        self.model_ = core.fit_reidentifier(count, rows, *labels, options)
+        options = core.ReidentifierOptions(parts=recipe.parts, max_gigabytes=self.max_gigabytes)
+        if self.xqda is not None:
+            if not isinstance(self.xqda, XQDA):
+                raise ValueError(f"xqda must be an XQDA or None, not {self.xqda!r}")
+            options = options.replace(xqda=self.xqda.options())
+        labels = _identities(y), optional_codes(cameras, "cameras")
+        model = core.fit_reidentifier(len(rows), row_reader(rows), *labels, options)
+        self.state_ = State(model, externals=recipe.externals)
         return self
 
-    def transform(self, X: Iterable[Any]) -> Array:
+    def embed(self, X: Iterable[Any]) -> Array:
         """Short vectors, one per image, for ``vector_distance``, ``rerank`` or a ``Gallery``."""
-        check_is_fitted(self)
-        images = as_image_sources(X)
-        rows = self._row_source(images, self.model_.descriptor.parts)
-        return core.image_vectors(self.model_, len(images), rows)
+        return embed_images(self._state, X)
 
-    _vectors = transform
+    def embed_descriptors(self, rows: Rows) -> Array:
+        """The same from the rows of the descriptor's ``describe``."""
+        return core.image_vectors(self.model_, len(rows), row_reader(rows))
 
-    def _signs(self) -> Array:
-        return self.model_.xqda.signs
+    @property
+    def signs_(self) -> Array:
+        return np.asarray(self.model_.xqda.signs)
 
-    def vector_distance(self, queries: Array, gallery: Array) -> Array:
+    def _output_length(self) -> int:
+        return len(self.signs_)
+
+    def vector_distance(self, queries: ArrayLike, gallery: ArrayLike) -> Array:
         """Distances between vectors from ``transform``."""
-        return core.signed_distances(queries, gallery, self._signs())
+        sides = as_table(queries, "queries"), as_table(gallery, "gallery")
+        if any(side.shape[1] != len(self.signs_) for side in sides):
+            raise ValueError(f"vectors must have {len(self.signs_)} entries; use this model's")
+        return core.signed_distances(*sides, self.signs_)
 
-    def pairwise_distance(self, X: Iterable[Any], Y: Iterable[Any] | None = None) -> Array:
-        """The distance from each image of X to each image of Y, or of X."""
-        queries = self.transform(X)
-        return self.vector_distance(queries, queries if Y is None else self.transform(Y))
+    def score(self, X: Iterable[Any], y: ArrayLike) -> float:
+        """The mean average precision when each image is a query among all the others."""
+        labels = as_labels(y, "y")
+        own = np.arange(len(labels))
+        return evaluate_ranking(self.pairwise_distance(X), labels, labels, own, own).map

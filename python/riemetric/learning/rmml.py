@@ -1,17 +1,18 @@
 """Riemannian manifold metric learning."""
 
-from copy import copy
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
 
-from riemetric._arrays import Array, encode_labels, require_one_label_type
+from riemetric._arrays import Array
 from riemetric._base import number_or_auto
 from riemetric._native import core
+from riemetric.learning import rmml_sums
 from riemetric.learning.verification import Verifier
-from riemetric.manifold_batch import Points, as_points
+from riemetric.manifold_batch import POINTS_HELD, Points, as_points, as_points_of
+from riemetric.state import State
 
 
 class RMML(Verifier):
@@ -41,7 +42,7 @@ class RMML(Verifier):
         After ``fit_pairs``: the largest distance that is taken as "same".
     """
 
-    model_: core.RmmlModel | None
+    training_data_held = POINTS_HELD
 
     def __init__(
         self,
@@ -57,7 +58,8 @@ class RMML(Verifier):
         self.pair_weighting = pair_weighting
         self.map = map
 
-    def _options(self) -> core.RmmlOptions:
+    def options(self) -> core.RmmlOptions:
+        """The parameters as the C++ library takes them."""
         return core.RmmlOptions(
             t=number_or_auto(self.t, "t"),
             regularization=self.regularization,
@@ -65,90 +67,78 @@ class RMML(Verifier):
             pair_weighting=self.pair_weighting,
         )
 
-    def _prepare(self, X: Points) -> core.ManifoldBatch:
-        return as_points(X, self.map)
+    def _prepare(self, model: Any, X: Points) -> core.ManifoldBatch:
+        return as_points(X, self.map) if model is None else as_points_of(X, model.space)
 
-    def _solved(self) -> core.RmmlModel:
-        check_is_fitted(self)
+    @property
+    def model_(self) -> core.RmmlModel:
+        state = self._state
         # Partial fits that still lack a kind of pair have no model. Solving says which kind.
-        return self.model_ or core.fit_rmml(self.gallery_, self.labels_, self._options())
+        return cast(
+            core.RmmlModel, state.model or self._learn(state.examples, np.asarray(state.labels))
+        )
 
-    def _distances(self, queries: core.ManifoldBatch, gallery: core.ManifoldBatch) -> Array:
-        return core.rmml_distances(self._solved(), queries, gallery)
+    def _distances(
+        self, model: Any, queries: core.ManifoldBatch, gallery: core.ManifoldBatch
+    ) -> Array:
+        return core.rmml_distances(model, queries, gallery)
 
-    def _learn(self, items: core.ManifoldBatch, labels: Array) -> None:
-        self.model_ = core.fit_rmml(items, labels, self._options())
+    def _learn(self, items: core.ManifoldBatch, labels: Array) -> core.RmmlModel:
+        return core.fit_rmml(items, labels, self.options())
 
     def _learn_pairs(
         self, items: core.ManifoldBatch, first: Array, second: Array, same: Array
-    ) -> None:
-        self.model_ = core.fit_rmml_pairs(items, first, second, same, self._options())
+    ) -> core.RmmlModel:
+        return core.fit_rmml_pairs(items, first, second, same, self.options())
 
-    def _paired(self, items: core.ManifoldBatch, first: Array, second: Array) -> Array:
-        return core.paired_distances([self._solved()], items, first, second).ravel()
+    def _paired(self, model: Any, items: core.ManifoldBatch, first: Array, second: Array) -> Array:
+        return core.paired_distances([model], items, first, second).ravel()
 
     def _fold_distances(
         self, items: core.ManifoldBatch, first: Array, second: Array, same: Array, folds: Array
     ) -> Array:
-        models = core.fit_rmml_without_each_fold(items, first, second, same, folds, self._options())
+        models = core.fit_rmml_without_each_fold(items, first, second, same, folds, self.options())
         return core.paired_distances(models, items, first, second)
 
     @property
     def metric_(self) -> Array:
-        return self._solved().metric
+        return self.model_.metric
 
     @property
     def t_(self) -> float:
-        return self._solved().t
+        return self.model_.t
 
     def partial_fit(self, X: Points, y: ArrayLike, classes: object = None) -> Self:
         """Adds items, of known or new classes. The result equals one ``fit`` on all of them."""
-        return self.merge(self._batch(X, y))
-
-    def _batch(self, X: Points, y: ArrayLike) -> "RMML":
-        batch = RMML()
-        batch.gallery_, batch.labels_ = self._prepare(X), batch._encode(y)
-        return batch
+        return self._add(rmml_sums.summed(as_points(X, self.map), y))
 
     def merge(self, other: "RMML") -> Self:
         """Takes in all that `other` was fitted on, by adding up the sums of both."""
-        joined = copy(self)._absorb(other)
-        has_both_kinds = 1 < len(joined.classes_) < len(joined.labels_)
-        if has_both_kinds and self.t == "auto":
-            joined._learn(joined.gallery_, joined.labels_)
-        elif has_both_kinds:
-            joined.model_ = core.solve_rmml(joined.statistics_, self._options())
-        self.__dict__.update(joined.__dict__)
+        return self._add(other.current_state() or State())
+
+    def _add(self, sums: State) -> Self:
+        return self.fit_sums(rmml_sums.joined(*filter(None, (self.current_state(), sums))))
+
+    def fit_sums(self, sums: State) -> Self:
+        """Solves from the sums of ``rmml_sums``, which may come from several machines."""
+        classes, labels = np.asarray(sums.classes), np.asarray(sums.labels)
+        if not 1 < len(classes) < len(labels):
+            self.state_ = sums
+        elif self.t == "auto":
+            self.state_ = replace(sums, model=self._learn(sums.examples, labels))
+        else:
+            self.state_ = replace(sums, model=core.solve_rmml(sums.statistics, self.options()))
         return self
 
-    def _absorb(self, other: "RMML") -> Self:
-        """Adds the sums and the items, and leaves the metric unsolved."""
-        if "gallery_" not in vars(other) or hasattr(self, "threshold_"):
-            raise ValueError("RMML: only fits on class labels can be joined; fit both on labels")
-        parts = [part for part in (self, other) if hasattr(part, "gallery_")]
-        require_one_label_type(parts[0].classes_, other.classes_, "RMML: the labels of the fits")
-        y = np.concatenate([part.classes_[part.labels_] for part in parts])
-        classes, labels = encode_labels(y, "y")
-        statistics, gallery = other._statistics(classes), other.gallery_
-        if len(parts) == 2:
-            statistics = core.merge(self._statistics(classes), statistics)
-            gallery = core.concatenate(self.gallery_, gallery)
-        self.model_ = None
-        self.statistics_: core.RmmlStatistics = statistics
-        self.classes_, self.labels_, self.gallery_ = classes, labels, gallery
-        return self
+    def embed(self, X: Points) -> Array:
+        """Vectors whose squared Euclidean distance is the learned one, for a ``Gallery``.
 
-    def _statistics(self, classes: Array) -> core.RmmlStatistics:
-        """The sums of this fit, with labels that are positions in `classes`."""
-        codes = np.searchsorted(classes, self.classes_)
-        if not hasattr(self, "statistics_"):
-            return core.rmml_statistics(self.gallery_, codes[self.labels_])
-        if len(codes) == len(classes):
-            return self.statistics_
-        groups = [group.replace(label=codes[group.label]) for group in self.statistics_.classes]
-        return self.statistics_.replace(classes=groups)
+        Their length is d(d + 1)/2 for points of order d.
+        """
+        return core.rmml_vectors(self.model_, self._prepare(self.model_, X))
 
     def kernel(self, X: Points, Y: Points | None = None) -> Array:
         """tr(A Tᵢ Tⱼ), the inner product behind the learned distance."""
-        rows = self._prepare(X)
-        return core.embedded_kernel(rows, rows if Y is None else self._prepare(Y), self.metric_)
+        rows = self._prepare(self.model_, X)
+        columns = rows if Y is None else self._prepare(self.model_, Y)
+        return core.rmml_kernel(self.model_, rows, columns)

@@ -3,15 +3,15 @@
 from typing import Self
 
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
-from riemetric._base import EmbeddingClassifier
+from riemetric._base import DiscriminantClassifier, encode_classes
 from riemetric._native import core
 from riemetric.descriptors.sets import Sets, as_sets
+from riemetric.state import State
 
 
-class SetClassifier(EmbeddingClassifier):
+class SetClassifier(DiscriminantClassifier):
     """Sets in, labels out, with nothing to tune and at any scale of the features.
 
     It is kernel LDA on the sum of RMML's SPD kernel and the projection kernel. A set is
@@ -19,15 +19,15 @@ class SetClassifier(EmbeddingClassifier):
     then used as well.
     """
 
+    training_data_held = (
+        "descriptors of every training set, in which its frames, such as faces, can be recognised"
+    )
+
     def fit(self, X: Sets, y: ArrayLike) -> Self:
-        self.model_ = core.fit_set_classifier(as_sets(X), self._encode(y))
+        classes, labels = encode_classes(y)
+        self.state_ = State(core.fit_set_classifier(as_sets(X), labels), classes)
         return self
 
-    def transform(self, X: Sets) -> Array:
+    def embed(self, X: Sets) -> Array:
         """Discriminant coordinates, one fewer than there are classes."""
-        check_is_fitted(self, "model_")
         return core.set_coordinates(self.model_, as_sets(X))
-
-    def predict(self, X: Sets) -> Array:
-        check_is_fitted(self, "model_")
-        return self._decode(core.set_labels(self.model_, as_sets(X)))

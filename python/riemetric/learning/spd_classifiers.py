@@ -1,38 +1,30 @@
 """Classifiers of SPD matrices by a fixed metric."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array
-from riemetric._base import GalleryClassifier, MetricChoice, metric_for
+from riemetric._base import Classifier, MetricChoice, VectorTransformer, encode_classes, metric_for
 from riemetric._native import core
-from riemetric.geometry import distance, pairwise_distance
+from riemetric._scalars import as_whole
+from riemetric.geometry import pairwise_distance
 from riemetric.geometry._batches import as_stack, as_weights, metric_of, warn_unless_converged
+from riemetric.state import State
 
 
-class _MetricClassifier(GalleryClassifier):
-    metric: MetricChoice
+class _MetricClassifier(Classifier):
+    def _to_references(self, X: ArrayLike) -> tuple[Array, Array, int]:
+        model = self.model_
+        return core.spd_distances(model, as_stack(X)), model.labels, getattr(model, "neighbors", 1)
 
-    def _prepare(self, X: ArrayLike) -> Array:
-        return as_stack(X)
-
-    def _distances(self, queries: Array, gallery: Array) -> Array:
-        return pairwise_distance(queries, gallery, metric_for(self.metric, "distance"))
-
-    def _to_gallery(self, X: ArrayLike) -> Array:
-        check_is_fitted(self, "gallery_")
-        return self._distances(as_stack(X), self.gallery_)
-
-    @property
-    def covmeans_(self) -> Array:
-        return np.asarray(self.gallery_)
+    def pairwise_distance(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
+        """The distance from each matrix of X to each matrix of Y, or of X."""
+        return pairwise_distance(X, Y, self.model_.distance.kind)
 
 
-class MDM(TransformerMixin, _MetricClassifier):
+class MDM(VectorTransformer, _MetricClassifier):
     """Minimum distance to mean: a matrix takes the class whose mean is nearest.
 
     Parameters
@@ -52,19 +44,30 @@ class MDM(TransformerMixin, _MetricClassifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        metric = metric_of(metric_for(self.metric, "mean"))
-        model = core.fit_mdm(as_stack(X), self._encode(y), metric, as_weights(sample_weight))
+        (classes, labels), weights = encode_classes(y), as_weights(sample_weight)
+        mean, distance = (metric_of(metric_for(self.metric, use)) for use in ("mean", "distance"))
+        model = core.fit_mdm(as_stack(X), labels, mean, weights, distance)
         warn_unless_converged(model)
-        self.gallery_, self.labels_ = model.means.copy(), model.labels.copy()
+        self.state_ = State(model, classes)
         return self
+
+    @property
+    def covmeans_(self) -> Array:
+        return np.asarray(self.model_.means)
+
+    def _output_length(self) -> int:
+        return len(self.classes_)
 
     def transform(self, X: ArrayLike) -> Array:
         """The distance to each class's mean."""
-        return self._to_gallery(X)
+        return self._to_references(X)[0]
+
+    def _class_scores(self, X: Any) -> Array:
+        return -(self._to_references(X)[0] ** 2)
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """The softmax of the negated squared distances."""
-        return core.class_probabilities(self._to_gallery(X), self.labels_, len(self.labels_))
+        """The softmax of the negated squared distances, which are ``decision_function``."""
+        return core.class_probabilities(*self._to_references(X)[:2], len(self.classes_))
 
 
 class KNearestNeighbor(_MetricClassifier):
@@ -78,6 +81,8 @@ class KNearestNeighbor(_MetricClassifier):
         Threads follow threadpoolctl and OMP_NUM_THREADS.
     """
 
+    training_data_held = "every training matrix"
+
     def __init__(
         self, n_neighbors: int = 5, metric: MetricChoice = "riemann", n_jobs: int | None = None
     ) -> None:
@@ -85,18 +90,19 @@ class KNearestNeighbor(_MetricClassifier):
         self.metric = metric
         self.n_jobs = n_jobs
 
-    def _neighbors(self) -> int:
-        return self.n_neighbors
-
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        matrices, labels = as_stack(X), self._encode(y)
-        if len(labels) != len(matrices) or not len(labels):
-            raise ValueError(f"y has {len(labels)} entries for {len(matrices)} matrices")
-        # A bad training matrix is named now, not at the first prediction.
-        distance(matrices, matrices[0], metric_for(self.metric, "distance"))
-        self.gallery_, self.labels_ = matrices.copy(), labels
+        (classes, labels), neighbors = encode_classes(y), as_whole(self.n_neighbors, "n_neighbors")
+        metric = metric_of(metric_for(self.metric, "distance"))
+        self.state_ = State(core.fit_knn(as_stack(X), labels, neighbors, metric), classes)
         return self
+
+    @property
+    def covmeans_(self) -> Array:
+        """The training matrices, under pyRiemann's name for them."""
+        return np.asarray(self.model_.examples)
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """The softmax of the neighbours' negated squared distances, summed by class."""
-        return core.class_probabilities(self._to_gallery(X), self.labels_, self.n_neighbors)
+        return core.class_probabilities(*self._to_references(X))
+
+    _class_scores = predict_proba

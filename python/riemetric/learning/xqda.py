@@ -1,17 +1,17 @@
 """Cross-view quadratic discriminant analysis."""
 
-from typing import Any, Self
+from typing import Self
 
+import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from riemetric._arrays import Array, encode_labels, optional_codes
-from riemetric._base import checked_table
+from riemetric._base import Embedder, TableEstimator
 from riemetric._native import core
+from riemetric.state import State
 
 
-class XQDA(TransformerMixin, BaseEstimator):
+class XQDA(TableEstimator, Embedder):
     """A subspace and a metric from pairs of images in different cameras (Liao et al., 2015).
 
     Parameters
@@ -44,7 +44,8 @@ class XQDA(TransformerMixin, BaseEstimator):
         self.n_components = n_components
         self.distance = distance
 
-    def _options(self) -> core.XqdaOptions:
+    def options(self) -> core.XqdaOptions:
+        """The parameters as the C++ library takes them."""
         if self.n_components == 0:
             raise ValueError("XQDA: n_components must be positive or None, not 0")
         return core.XqdaOptions(
@@ -59,12 +60,9 @@ class XQDA(TransformerMixin, BaseEstimator):
 
         float32 features are multiplied in float32, which is twice as fast.
         """
-        self.model_ = core.fit_xqda(
-            checked_table(self, X, fitting=True),
-            encode_labels(y, "y")[1],
-            optional_codes(cameras, "cameras"),
-            self._options(),
-        )
+        table, names = self._training_table(X)
+        labels = encode_labels(y, "y")[1], optional_codes(cameras, "cameras")
+        self.state_ = State(core.fit_xqda(table, *labels, self.options()), feature_names=names)
         return self
 
     @property
@@ -76,31 +74,25 @@ class XQDA(TransformerMixin, BaseEstimator):
     def n_components_(self) -> int:
         return len(self.model_.basis)
 
-    def _signs(self) -> Array:
-        return self.model_.signs
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.model_.mean)
 
-    def _vectors(self, X: ArrayLike) -> Array:
-        return core.transform(self.model_, checked_table(self, X))
+    @property
+    def signs_(self) -> Array:
+        return np.asarray(self.model_.signs)
+
+    def _output_length(self) -> int:
+        return self.n_components_
+
+    def embed(self, X: ArrayLike) -> Array:
+        return core.transform(self.model_, self._table(X))
 
     def transform(self, X: ArrayLike) -> Array:
         """Coordinates whose squared Euclidean distance is the learned one."""
-        check_is_fitted(self, "model_")
-        if (self._signs() < 0).any():
+        if (self.signs_ < 0).any():
             raise ValueError(
                 "XQDA: the SVD solver gave an indefinite metric, which has no coordinates; "
                 "use pairwise_distance, or solver='eigen'"
             )
-        return self._vectors(X)
-
-    def pairwise_distance(self, X: ArrayLike, Y: ArrayLike | None = None) -> Array:
-        """Squared distances from each row of X to each row of Y, or of X."""
-        check_is_fitted(self, "model_")
-        queries = checked_table(self, X)
-        return core.pairwise_distance(
-            self.model_, queries, queries if Y is None else checked_table(self, Y)
-        )
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
+        return self.embed(X)

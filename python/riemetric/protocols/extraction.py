@@ -1,24 +1,25 @@
 """Works through image files without holding their pixels."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from riemetric._arrays import Array
 from riemetric._parallel import parallel_map
-from riemetric.io.images import as_image, frames_of
-from riemetric.learning.reidentifier import RowSource
+from riemetric.descriptors.recipe import LazyRows, Rows
 from riemetric.protocols.progress import Advance
 
-_File = TypeVar("_File")
 
-
-def counted(rows: RowSource, advance: Advance) -> RowSource:
+def counted(rows: Rows, advance: Advance) -> Rows:
     def count(items: Array) -> Array:
-        table = rows(items)
+        table = rows[items]
         advance(len(items))
         return table
 
-    return count
+    return LazyRows(len(rows), count)
+
+
+def selected(rows: Rows, items: Array) -> Rows:
+    return LazyRows(len(items), lambda positions: rows[items[positions]])
 
 
 def load_sets(front_end: Any, sources: Sequence[Any], advance: Advance) -> list[Array]:
@@ -30,20 +31,3 @@ def load_sets(front_end: Any, sources: Sequence[Any], advance: Advance) -> list[
         return frames
 
     return parallel_map(load, sources)
-
-
-def unreadable_files(
-    paths: Sequence[_File], advance: Advance, as_frames: bool = False
-) -> dict[_File, str]:
-    """The reason for each file that cannot be decoded. Only frames may have several pages."""
-
-    def check(_: int, path: _File) -> str:
-        advance(1)
-        try:
-            (frames_of if as_frames else as_image)(path, "an image")
-        except ValueError as error:
-            return str(error)
-        return ""
-
-    reasons = zip(paths, parallel_map(check, paths), strict=True)
-    return {path: reason for path, reason in reasons if reason}

@@ -7,16 +7,16 @@ import numpy as np
 from sklearn.base import clone
 
 from riemetric._arrays import Array
-from riemetric._native import core
 from riemetric._parallel import for_parts
 from riemetric.datasets.dataset import Dataset
+from riemetric.descriptors.recipe import LazyRows, Rows
 from riemetric.evaluation import RankingScores, evaluate_ranking
-from riemetric.learning.reidentifier import Reidentifier, RowSource
-from riemetric.protocols.extraction import counted
+from riemetric.learning.reidentifier import Reidentifier
+from riemetric.protocols.extraction import counted, selected
 from riemetric.protocols.progress import Progress
 from riemetric.protocols.splitting import Trial, telling_cameras
 from riemetric.protocols.trials import run_trials
-from riemetric.retrieval import rerank
+from riemetric.retrieval.reranking import rerank
 
 RANKS = (1, 5, 10, 20)
 _LARGEST_SHARED_TABLE = 4e9
@@ -29,15 +29,15 @@ def _score(data: Dataset, trial: Trial, distances: Array, average_precision: str
     return evaluate_ranking(distances, *labels, average_precision=average_precision)
 
 
-def _shared_rows(source: RowSource, used: Array, length: int) -> RowSource:
+def _shared_rows(source: Rows, used: Array, length: int) -> Rows:
     """Describes the images once, for all the trials and methods."""
     table = np.empty((len(used), length), np.float32)
 
     def fill(items: range) -> None:
-        table[items.start : items.stop] = source(used[items.start : items.stop])
+        table[items.start : items.stop] = source[used[items.start : items.stop]]
 
     for_parts(len(used), fill, 8)
-    return lambda images: table[np.searchsorted(used, images)]
+    return LazyRows(len(source), lambda images: table[np.searchsorted(used, images)])
 
 
 def evaluate_methods(
@@ -53,24 +53,21 @@ def evaluate_methods(
 
     `inspect` sees the distances of the first model in the first trial.
     """
-    parts = models[0]._descriptor()._parts()
-    length = core.descriptor_length(parts)
+    recipe = models[0].recipe()
+    length = recipe.length
     runs = [(model, trial) for model in models for trial in trials]
     needed = np.concatenate([images for _, trial in runs for images in vars(trial).values()])
     used = np.unique(needed)
     shared = len(runs) > 1 and 4 * len(used) * length <= _LARGEST_SHARED_TABLE
     advance = progress("Describing", len(used if shared else needed))
-    source = counted(models[0]._row_source(data.items.tolist(), parts), advance)
+    source = counted(recipe.rows(data.items), advance)
     source = _shared_rows(source, used, length) if shared else source
 
     def run(job: tuple[Reidentifier, Trial]) -> RankingScores:
         model, trial = clone(job[0]), job[1]
         cameras = telling_cameras(data.subset(trial.train))
-        model._fit_rows(
-            len(trial.train), lambda i: source(trial.train[i]), data.labels[trial.train], cameras
-        )
-        tested = np.r_[trial.queries, trial.gallery]
-        vectors = core.image_vectors(model.model_, len(tested), lambda i: source(tested[i]))
+        model.fit_descriptors(selected(source, trial.train), data.labels[trial.train], cameras)
+        vectors = model.embed_descriptors(selected(source, np.r_[trial.queries, trial.gallery]))
         queries, gallery = np.split(vectors, [len(trial.queries)])
         distances = (rerank if reranked else model.vector_distance)(queries, gallery)
         scores = _score(data, trial, distances, average_precision)

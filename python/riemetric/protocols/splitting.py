@@ -212,6 +212,6 @@ def make_trials(data: Dataset, options: SplitOptions) -> tuple[Dataset, list[Tri
         )
     else:
         if options.splits and data.roles is not None:
-            data = data.noting(f"The trials are those of {options.splits}, not the data's own")
+            data = data.noting(f"The trials are those of {options.splits.name}, not the data's own")
         data, trials = _given_trials(data, options)
     return _accounted(data, trials), trials

@@ -1,19 +1,16 @@
-"""What a report shows of a ranking, a classification or a search."""
+"""What a report shows of a ranking or a classification."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from riemetric._arrays import Array
 from riemetric._native import core
 from riemetric.datasets.dataset import Dataset
-from riemetric.datasets.file_names import identity_in_path
 from riemetric.evaluation import RankingScores
 from riemetric.protocols.splitting import Trial, telling_cameras
-from riemetric.reports.page import MOST_FAILURES, MOST_QUERIES, Confusion, Item, Report, Row
-from riemetric.retrieval import Matches
+from riemetric.reports.page import Confusion, Item, Report, Row
 
 _MATCHES_SHOWN = 10
 _MOST_CLASSES = 40
@@ -42,17 +39,6 @@ def _row(data: Dataset, query: int, candidates: Array, distances: Array, outcome
     return Row(_item(data, query), matches, outcome)
 
 
-def _fill(report: Report, row: Callable[[int], Row], badness: Array) -> None:
-    """A query with no badness is no failure."""
-    count = len(badness)
-    shown = np.linspace(0, count - 1, min(count, MOST_QUERIES)).round().astype(int)
-    report.rows = [row(query) for query in shown]
-    worst = np.argsort(-badness, kind="stable")[:MOST_FAILURES]
-    report.failures = [row(query) for query in worst if badness[query] > 0]
-    if count > MOST_QUERIES:
-        report.notes.append(f"These are {MOST_QUERIES} of the {count} queries, evenly spaced.")
-
-
 def add_ranking(
     report: Report, data: Dataset, trial: Trial, distances: Array, scores: RankingScores
 ) -> None:
@@ -68,7 +54,7 @@ def add_ranking(
         return _row(data, query, trial.gallery[kept], distances[position, kept], outcome)
 
     report.notes.append("From the first trial of the first method.")
-    _fill(report, row, scores.first_ranks - 1)
+    report.fill(row, scores.first_ranks - 1)
 
 
 def add_classification(
@@ -102,24 +88,4 @@ def add_classification(
     own = np.where(codes[split.train] == codes[split.queries, None], distances, np.inf)
     nearer = (distances < own.min(1, keepdims=True)).sum(1)
     report.notes.append("The nearest training items, in the first trial of the first method.")
-    _fill(report, row, wrong * (1 + nearer))
-
-
-def add_search(report: Report, queries: Sequence[Path], found: Matches) -> None:
-    def row(position: int) -> Row:
-        query = queries[position]
-        wanted, matches = identity_in_path(query.absolute()), []
-        for name, distance in zip(found.names[position], found.distances[position], strict=True):
-            label = identity_in_path(Path(name))
-            is_right = None if wanted is None or label is None else label == wanted
-            matches.append(Item(name, label, Path(name), float(distance), is_right))
-        return Row(Item(str(query), wanted, query), matches)
-
-    rows = [row(position) for position in range(len(queries))]
-    marks = [[item.is_right for item in row.matches] for row in rows]
-    wrong_before = [[*marked, True].index(True) for marked in marks]
-    is_marked = [any(mark is not None for mark in marked) for marked in marks]
-    report.notes.append(
-        "Matches are marked where names give identities, as in camera folders or in Market-1501."
-    )
-    _fill(report, rows.__getitem__, np.multiply(wrong_before, is_marked))
+    report.fill(row, wrong * (1 + nearer))

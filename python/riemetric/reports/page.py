@@ -5,7 +5,7 @@ Jinja and matplotlib are imported late, so that commands without a report do not
 
 import base64
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,7 @@ class Item:
     picture: Path | Crop | None = None
     distance: float | None = None
     is_right: bool | None = None
+    is_missing: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,16 @@ class Report:
     rows: Sequence[Row] = ()
     failures: Sequence[Row] = ()
     notes: list[str] = field(default_factory=list)
+
+    def fill(self, row: Callable[[int], Row], badness: Array) -> None:
+        """Shows some queries, and the worst. One with no badness is no failure."""
+        count = len(badness)
+        shown = np.linspace(0, count - 1, min(count, MOST_QUERIES)).round().astype(int)
+        self.rows = [row(query) for query in shown]
+        worst = np.argsort(-badness, kind="stable")[:MOST_FAILURES]
+        self.failures = [row(query) for query in worst if badness[query] > 0]
+        if count > MOST_QUERIES:
+            self.notes.append(f"These are {MOST_QUERIES} of the {count} queries, evenly spaced.")
 
 
 def _data_address(content: io.BytesIO, kind: str) -> str:

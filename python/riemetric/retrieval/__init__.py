@@ -1,0 +1,1 @@
+"""Galleries, and re-ranking."""

@@ -1,0 +1,1 @@
+"""Model files. The C++ module reads and writes the format, from trees of plain values."""
