@@ -80,7 +80,7 @@ void search(benchmark::State& state) {
   const Table<float> items = Table<float>::Random(state.range(0), 171);
   const Matrix queries = Matrix::Random(state.range(1), 171);
   const Vector signs = Vector::Ones(171);
-  const SearchBlock block = search_block(items.data(), items.rows(), signs);
+  const SearchBlock block(items.data(), items.rows(), signs);
   time_each(state, queries.rows(),
             [&] { return nearest_items(queries, std::array{&block}, signs, 10); });
 }

@@ -53,7 +53,7 @@ def test_discriminants_take_the_kernel_of_rmml(problem):
     batch, labels, *_ = problem
     gda = rm.GDA(rmml=rm.RMML(0.4)).fit(batch, labels)
     kernel = rm.RMML(0.4).fit(batch, labels).kernel(batch)
-    expected = kernel @ gda.model_.discriminant.coefficients.T + gda.model_.offset
+    expected = kernel @ gda.model_.discriminant.coefficients.T + gda.model_.discriminant.offset
     np.testing.assert_allclose(gda.transform(batch), expected, atol=1e-7)
 
 
