@@ -1,12 +1,13 @@
-# Compiles every src/*/kernels/*.cpp once per instruction set.
+# Compiles every src/*/kernels/*.cpp once per instruction set, and some again for float32.
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS src/*/kernels/*.cpp)
+set(float32_sources ${kernel_sources})
+list(FILTER float32_sources INCLUDE REGEX
+     "/(patch_level|patch_moments|pixel_rows|lane_embedding|lane_log|row_gram)[.]cpp$")
 
-function(add_kernels set)
-  set(target riemetric_${set})
-  add_library(${target} OBJECT ${kernel_sources})
+function(add_kernel_objects target sources)
+  add_library(${target} OBJECT ${sources})
   target_include_directories(${target} PRIVATE include src)
-  target_compile_definitions(${target} PRIVATE RIEMETRIC_SET=${set})
   # Kernels are explicit vector code, and g++ 12's own vectoriser has emitted misaligned loads.
   target_compile_options(${target} PRIVATE ${ARGN} -fno-math-errno -ffp-contract=fast
                          -fno-tree-vectorize -fno-strict-aliasing)
@@ -16,6 +17,13 @@ function(add_kernels set)
                            --param=max-peel-branches=1000)
   endif()
   target_sources(riemetric PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+function(add_kernels set)
+  set(flags ${ARGN} -DRIEMETRIC_INSTRUCTIONS=${set})
+  add_kernel_objects(riemetric_${set} "${kernel_sources}" ${flags} -DRIEMETRIC_SET=${set})
+  add_kernel_objects(riemetric_${set}_float32 "${float32_sources}" ${flags}
+                     -DRIEMETRIC_SET=${set}::float32 -DRIEMETRIC_FLOAT32)
 endfunction()
 
 add_kernels(baseline)

@@ -9,6 +9,7 @@ import mpmath as mp
 mp.mp.dps = 200
 
 ACCURACIES = {
+    "kRough": (mp.mpf("1e-3"), range(8, 13, 4)),
     "kCoarse": (mp.mpf("1e-7"), range(8, 25, 4)),
     "kFull": (mp.mpf("2e-15"), range(8, 45, 4)),
 }
@@ -96,6 +97,7 @@ def main():
     print("}  // namespace\n")
     for name, (_, counts) in ACCURACIES.items():
         print(f"const LogTables {name}LogTables{{{name}, {len(counts)}}};")
+    print("const LogTables kFloat32LogTables{kRough, 1};")
     print("const LogTables kWhitenedLogTables{kFull, 8};")
     print("\n}  // namespace riemetric")
 

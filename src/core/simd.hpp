@@ -1,6 +1,8 @@
 // Vectors for the kernels, which are compiled once per instruction set into the namespace
 // RIEMETRIC_SET. Kernels call no inline function from outside that namespace, so no Eigen and no
 // standard containers: the linker could keep its AVX-512 copy for the whole program.
+//
+// Some are compiled once more with Real as float, into RIEMETRIC_SET::float32.
 #pragma once
 
 #include <cstddef>
@@ -19,28 +21,40 @@
 
 namespace riemetric::RIEMETRIC_SET {
 
-inline constexpr InstructionSet kSet = InstructionSet::RIEMETRIC_SET;
-inline constexpr int kLanes = 2 << static_cast<int>(kSet);
+#ifdef RIEMETRIC_FLOAT32
+using Real = float;
+using RealBits = std::uint32_t;
+#else
+using Real = double;
+using RealBits = std::uint64_t;
+#endif
+inline constexpr bool kIsFloat64 = sizeof(Real) == 8;
+inline constexpr unsigned kMantissaBits = kIsFloat64 ? 52 : 23;
+/// Matrices with a norm beyond this, or below its inverse, could overflow or underflow.
+inline constexpr Real kSafeNorm = kIsFloat64 ? 1e60 : 1e6;
 
-using Vec = double __attribute__((vector_size(8 * kLanes)));
+inline constexpr InstructionSet kSet = InstructionSet::RIEMETRIC_INSTRUCTIONS;
+inline constexpr int kLanes = (16 / sizeof(Real)) << static_cast<int>(kSet);
+
+using Vec = Real __attribute__((vector_size(sizeof(Real) * kLanes)));
 /// The result of comparing two Vec: all ones in the lanes where it holds.
 using Mask = decltype(Vec{} < Vec{});
-using Bits = std::uint64_t __attribute__((vector_size(8 * kLanes)));
+using Bits = RealBits __attribute__((vector_size(sizeof(Real) * kLanes)));
 
-RIEMETRIC_INLINE Vec splat(double x) { return x - Vec{}; }
+RIEMETRIC_INLINE Vec splat(double x) { return static_cast<Real>(x) - Vec{}; }
 
-RIEMETRIC_INLINE Vec load(const double* source) {
+RIEMETRIC_INLINE Vec load(const Real* source) {
   Vec v;
   __builtin_memcpy(&v, source, sizeof v);
   return v;
 }
 
-RIEMETRIC_INLINE void store(double* target, Vec v) { __builtin_memcpy(target, &v, sizeof v); }
+RIEMETRIC_INLINE void store(Real* target, Vec v) { __builtin_memcpy(target, &v, sizeof v); }
 
 RIEMETRIC_INLINE Bits to_bits(Vec v) { return __builtin_bit_cast(Bits, v); }
 RIEMETRIC_INLINE Vec from_bits(Bits bits) { return __builtin_bit_cast(Vec, bits); }
 
-inline constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63U;
+inline constexpr RealBits kSignBit = RealBits{1} << (8 * sizeof(Real) - 1);
 
 RIEMETRIC_INLINE Vec abs(Vec v) { return from_bits(to_bits(v) & ~kSignBit); }
 RIEMETRIC_INLINE Vec max(Vec a, Vec b) { return a > b ? a : b; }
@@ -51,18 +65,24 @@ RIEMETRIC_INLINE Vec with_sign(Vec magnitude, Vec sign) {
   return from_bits(to_bits(magnitude) | (to_bits(sign) & kSignBit));
 }
 
+#ifdef RIEMETRIC_FLOAT32
+#define RIEMETRIC_BY_WIDTH(float64, float32) float32
+#else
+#define RIEMETRIC_BY_WIDTH(float64, float32) float64
+#endif
+
 RIEMETRIC_INLINE Vec sqrt(Vec v) {
 #if defined(__AVX512F__)
-  return _mm512_maskz_sqrt_pd(0xFF, v);
+  return RIEMETRIC_BY_WIDTH(_mm512_maskz_sqrt_pd(0xFF, v), _mm512_maskz_sqrt_ps(0xFFFF, v));
 #elif defined(RIEMETRIC_EMULATED_LANES) || !(defined(__x86_64__) || defined(__aarch64__))
   for (int lane = 0; lane < kLanes; ++lane) v[lane] = __builtin_sqrt(v[lane]);
   return v;
 #elif defined(__AVX2__)
-  return _mm256_sqrt_pd(v);
+  return RIEMETRIC_BY_WIDTH(_mm256_sqrt_pd, _mm256_sqrt_ps)(v);
 #elif defined(__x86_64__)
-  return _mm_sqrt_pd(v);
+  return RIEMETRIC_BY_WIDTH(_mm_sqrt_pd, _mm_sqrt_ps)(v);
 #else
-  return vsqrtq_f64(v);
+  return RIEMETRIC_BY_WIDTH(vsqrtq_f64, vsqrtq_f32)(v);
 #endif
 }
 
@@ -72,13 +92,21 @@ RIEMETRIC_INLINE bool any(Mask mask) {
   return bits != 0;
 }
 
+/// By halves, which takes few steps.
 RIEMETRIC_INLINE double sum(Vec v) {
-  double total = v[0];
-  for (int lane = 1; lane < kLanes; ++lane) total += v[lane];
+  using Quarter = Real __attribute__((vector_size(16)));
+  constexpr int kParts = sizeof(Vec) / sizeof(Quarter);
+  Quarter parts[kParts];
+  __builtin_memcpy(parts, &v, sizeof v);
+  for (int half = kParts / 2; half > 0; half /= 2) {
+    for (int i = 0; i < half; ++i) parts[i] += parts[half + i];
+  }
+  double total = parts[0][0];
+  for (int lane = 1; lane < kLanes / kParts; ++lane) total += parts[0][lane];
   return total;
 }
 
-RIEMETRIC_INLINE int vectors_for(int doubles) { return (doubles + kLanes - 1) / kLanes; }
+RIEMETRIC_INLINE int vectors_for(int reals) { return (reals + kLanes - 1) / kLanes; }
 
 /// Where row i of a lower triangle starts when rows are stored one after another. It is also the
 /// size of a triangle of order i.

@@ -32,9 +32,13 @@ void validate(const HierarchicalOptions& options) {
     fail("strips must be from 1 to ", (options.height - 1) / 2, " for a height of ", options.height,
          ", not ", options.strips);
   }
-  if (options.flattening != Flattening::log && options.embedding != Embedding::gauss &&
-      options.embedding != Embedding::zero_mean) {
+  const bool is_gaussian =
+      options.embedding == Embedding::gauss || options.embedding == Embedding::zero_mean;
+  if (options.flattening != Flattening::log && !is_gaussian) {
     fail("the power maps need the embedding 'gauss' or 'zero-mean'");
+  }
+  if (options.float32 && (options.flattening != Flattening::log || !is_gaussian)) {
+    fail("float32 needs the logarithm of the embedding 'gauss' or 'zero-mean'");
   }
   for (const double exponent : {options.patch_exponent, options.region_exponent}) {
     if (!(exponent > 0 && exponent <= 1))
@@ -49,7 +53,9 @@ void validate(const HierarchicalOptions& options) {
 
 }  // namespace
 
-int pixel_feature_count(ColorSpace space) { return space == ColorSpace::nrng ? 7 : 8; }
+int pixel_feature_count(const HierarchySettings& settings, ColorSpace space) {
+  return 1 + (settings.symmetric ? 3 : 4) + (space == ColorSpace::nrng ? 2 : 3);
+}
 
 int embedded_length(const HierarchySettings& settings, int dimension) {
   const int triangle = dimension * (dimension + 1) / 2;
@@ -73,7 +79,7 @@ Indices block_lengths(const HierarchicalOptions& options) {
   validate(options);
   Indices lengths;
   for (const ColorSpace space : options.color_spaces) {
-    const int patch_length = embedded_length(options, pixel_feature_count(space));
+    const int patch_length = embedded_length(options, pixel_feature_count(options, space));
     lengths.push_back(Index{options.strips} * embedded_length(options, patch_length));
   }
   return lengths;
@@ -85,10 +91,22 @@ Matrix describe(Images images, const HierarchicalOptions& options) {
   Matrix descriptors = allocate(std::ssize(images), std::reduce(blocks.begin(), blocks.end()));
   parallel_for(std::ssize(images), [&](Index i) {
     const Image image = resize_to_rgb(images[i], options.height, options.width);
-    const HierarchyJob job{options, options.color_spaces.data(),
-                           static_cast<int>(options.color_spaces.size()), image.pixels.data(),
+    const Index order = embedded_length(options, pixel_feature_count(options, ColorSpace::rgb)) + 1;
+    Matrix bands(std::ssize(blocks) * (options.strips + 1), order * order);
+    const HierarchyJob job{options,
+                           options.color_spaces.data(),
+                           static_cast<int>(blocks.size()),
+                           image.pixels.data(),
+                           bands.data(),
+                           order,
                            descriptors.row(i).data()};
-    if (!dispatch([&](auto set) { return hierarchy_kernel<set>(job); })) {
+    const bool done = dispatch([&](auto set) {
+      // With a tiny ridge, rounding to float32 can leave a flat patch indefinite.
+      return (options.float32 && patch_level_kernel<set, float>(job) &&
+              strip_level_kernel<set>(job)) ||
+             (patch_level_kernel<set, double>(job) && strip_level_kernel<set>(job));
+    });
+    if (!done) {
       fail("an image gives a matrix that is nearly singular; raise the ridges");
     }
   });

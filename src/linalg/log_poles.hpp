@@ -25,8 +25,11 @@ struct LogTables {
 inline constexpr int kPoleBlock = 4;
 inline constexpr int kMostPoles = 44;
 
+extern const LogTables kRoughLogTables;   ///< Absolute error 1e-3.
 extern const LogTables kCoarseLogTables;  ///< Absolute error 1e-7.
 extern const LogTables kFullLogTables;    ///< Absolute error 2e-15.
+/// The rough tables up to a condition of 3e6, past which float32 has too few digits.
+extern const LogTables kFloat32LogTables;
 /// The full tables up to a condition of 2e7, past which whitening has lost too many digits.
 extern const LogTables kWhitenedLogTables;
 

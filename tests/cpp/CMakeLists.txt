@@ -14,7 +14,7 @@ foreach(set avx2 avx512)
   if(TARGET riemetric_${set})
     add_test(NAME ${set}_shares_no_code
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_kernel_symbols.sh ${set}
-                     $<TARGET_OBJECTS:riemetric_${set}>
+                     $<TARGET_OBJECTS:riemetric_${set}> $<TARGET_OBJECTS:riemetric_${set}_float32>
              COMMAND_EXPAND_LISTS)
   endif()
 endforeach()

@@ -5,4 +5,4 @@ set -euo pipefail
 set_name=$1
 shift
 functions=$(nm --demangle --defined-only --extern-only "$@" | grep -E '^[0-9a-f]+ [TW] ')
-! grep -Ev "riemetric::$set_name::|<\(riemetric::InstructionSet\)[12]>|__clang_call" <<<"$functions"
+! grep -Ev "riemetric::$set_name::|<\(riemetric::InstructionSet\)[12][,>]|__clang_call" <<<"$functions"

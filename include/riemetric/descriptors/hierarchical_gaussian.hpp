@@ -43,7 +43,9 @@ struct HierarchicalOptions : HierarchySettings {
                       field("embedding", &Self::embedding),
                       field("flattening", &Self::flattening),
                       field("patch_exponent", &Self::patch_exponent),
-                      field("region_exponent", &Self::region_exponent)};
+                      field("region_exponent", &Self::region_exponent),
+                      added_field("symmetric", &Self::symmetric),
+                      added_field("float32", &Self::float32)};
   }
 };
 

@@ -45,6 +45,12 @@ struct HierarchySettings {
   Flattening flattening = Flattening::log;
   double patch_exponent = 0.1;  ///< γ
   double region_exponent = 0.1;
+  /// Does not tell gradients to the left from those to the right. At an odd width, an image and its
+  /// mirror image then have one descriptor, which is a third shorter.
+  bool symmetric = false;
+  /// Computes patches in float32, and logarithms to 10⁻³. It needs the logarithm of the gauss or
+  /// zero_mean embedding.
+  bool float32 = false;
 };
 
 }  // namespace riemetric

@@ -46,6 +46,11 @@ class GOG(ImageDescriptor):
         Averages each descriptor with that of the mirror image.
     retinex : bool
         Evens out the lighting first.
+    symmetric : bool
+        Does not tell left from right, which is a third shorter and faster. At an odd width, an
+        image and its mirror image then have the same descriptor.
+    float32 : bool
+        Computes patches in float32, at about twice the speed. Entries move by about 10⁻³.
     """
 
     _own_embedding = "gauss"
@@ -69,6 +74,8 @@ class GOG(ImageDescriptor):
         weight_patches: bool = True,
         mirror: bool = False,
         retinex: bool = False,
+        symmetric: bool = False,
+        float32: bool = False,
     ) -> None:
         self.preset = preset
         self.color_spaces = color_spaces
@@ -86,6 +93,8 @@ class GOG(ImageDescriptor):
         self.weight_patches = weight_patches
         self.mirror = mirror
         self.retinex = retinex
+        self.symmetric = symmetric
+        self.float32 = float32
 
     def recipe(self, images: list[Any] | None = None, y: Any = None) -> ImageRecipe:
         preset = core.gog_preset(as_name(str(self.preset), "preset"))
@@ -102,6 +111,8 @@ class GOG(ImageDescriptor):
             patch_size=self.patch_size,
             strips=self.strips,
             weight_patches=self.weight_patches,
+            symmetric=self.symmetric,
+            float32=self.float32,
             **_pair("exponents", self.exponents, "patch_exponent", "region_exponent"),
             **_pair("ridges", ridges, "patch_ridge", "region_ridge"),
             **_pair("image_size", self.image_size, "height", "width"),

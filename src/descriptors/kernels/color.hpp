@@ -16,9 +16,9 @@ RIEMETRIC_INLINE Vec cube_root(Vec t) {
   third += third >> 4U;
   third += third >> 8U;
   third += third >> 16U;
-  Vec inverse = from_bits(0x553EF0FF00000000U - third);
-  for (int step = 0; step < 4; ++step) {
-    inverse *= 4.0 / 3 - (t * (1.0 / 3) * inverse) * (inverse * inverse);
+  Vec inverse = from_bits(RIEMETRIC_BY_WIDTH(0x553EF0FF00000000U, 0x54A21D2AU) - third);
+  for (int step = 0; step < (kIsFloat64 ? 4 : 3); ++step) {
+    inverse *= splat(4.0 / 3) - (t * splat(1.0 / 3) * inverse) * (inverse * inverse);
   }
   return t * inverse * inverse;
 }
@@ -32,10 +32,10 @@ RIEMETRIC_INLINE Color lab(const Color& linear) {
   Vec f[3];
   for (int i = 0; i < 3; ++i) {
     Vec t{};
-    for (int j = 0; j < 3; ++j) t += kToXyz[i][j] / kWhite[i] * linear.channel[j];
-    f[i] = t > 216.0 / 24389 ? cube_root(t) : 841.0 / 108 * t + 4.0 / 29;
+    for (int j = 0; j < 3; ++j) t += splat(kToXyz[i][j] / kWhite[i]) * linear.channel[j];
+    f[i] = t > splat(216.0 / 24389) ? cube_root(t) : splat(841.0 / 108) * t + splat(4.0 / 29);
   }
-  return {{1.16 * f[1] - 0.16, 5 * (f[0] - f[1]) + 0.5, 2 * (f[1] - f[2]) + 0.5}};
+  return {{splat(1.16) * f[1] - splat(0.16), 5 * (f[0] - f[1]) + 0.5, 2 * (f[1] - f[2]) + 0.5}};
 }
 
 /// Hue, saturation and value in [0, 1] from RGB in [0, 1]. LOMO quantises them on exact edges, so

@@ -2,10 +2,20 @@
 
 #include "descriptors/kernels/triangular_embedding.hpp"
 #include "linalg/kernels/half_vector.hpp"
+#include "linalg/kernels/lane_eigen.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
 
 using enum Embedding;
+
+namespace {
+
+const LogTables& tables_for(const HierarchySettings& settings, Level level) {
+  if (settings.float32) return kIsFloat64 ? kRoughLogTables : kFloat32LogTables;
+  return level == Level::patch ? kCoarseLogTables : kFullLogTables;
+}
+
+}  // namespace
 
 LaneEmbedding::LaneEmbedding(const HierarchySettings& settings, Level level, int dimension)
     : settings_(settings),
@@ -13,8 +23,7 @@ LaneEmbedding::LaneEmbedding(const HierarchySettings& settings, Level level, int
       dimension_(dimension),
       order_(settings.embedding == zero_mean || settings.embedding == mean_cov ? dimension
                                                                                : dimension + 1),
-      log_(order_, is_patch_ ? kCoarseLogTables : kFullLogTables),
-      eigen_(settings.flattening == Flattening::log ? 1 : order_),
+      log_(order_, tables_for(settings, level)),
       matrix_(triangle(dimension + 1)),
       flat_(triangle(dimension + 1)),
       spare_(triangle(dimension + 1)) {}
@@ -29,7 +38,7 @@ void LaneEmbedding::fill_matrix(const Vec* __restrict moments) const {
   const Vec total = moments[0];
   const Vec to_mean = 1.0 / total;
   const Vec to_second = is_patch_ ? 1.0 / (total - 1) : to_mean;
-  const double kept_outer = embedding == gauss || embedding == ie_left ? 1 : 0;
+  const Real kept_outer = embedding == gauss || embedding == ie_left ? 1 : 0;
   const Vec outer_weight = embedding == zero_mean ? Vec{} : kept_outer - total * to_second;
 
   Vec* __restrict a = matrix_;
@@ -58,10 +67,12 @@ Mask LaneEmbedding::flatten() const {
     return done;
   }
   const double exponent = is_patch_ ? settings_.patch_exponent : settings_.region_exponent;
-  const Mask done = eigen_.apply({SpectralMap::Kind::clamped_power, exponent}, matrix_, flat_);
+  Mask done{};
+  if constexpr (kIsFloat64)
+    done = LaneEigen(order_).apply({SpectralMap::Kind::clamped_power, exponent}, matrix_, flat_);
   if (settings_.flattening == Flattening::poem) {
     for (int i = 0; i < order_; ++i) flat_[triangle(i) + i] -= 1;
-    for (int k = 0; k < triangle(order_); ++k) flat_[k] *= 1 / exponent;
+    for (int k = 0; k < triangle(order_); ++k) flat_[k] *= splat(1 / exponent);
   }
   return done;
 }
@@ -87,10 +98,14 @@ Mask LaneEmbedding::operator()(const Vec* moments, Vec scale, Vec* target,
   }
   if (embedding == ie_left) scale *= 0.5;
   const Mask done = flatten();
-  const Vec off_diagonal = scale * kOffDiagonalWeight;
-  // The order 9 is that of most patches, and is worth unrolling.
-  order_ == 9 ? half_vectorize(flat_, 9, scale, off_diagonal, target, stride)
-              : half_vectorize(flat_, order_, scale, off_diagonal, target, stride);
+  const Vec off_diagonal = scale * splat(kOffDiagonalWeight);
+  // Most patches have these orders, which are worth unrolling.
+  if (order_ == 8) {
+    half_vectorize(flat_, 8, scale, off_diagonal, target, stride);
+  } else {
+    order_ == 9 ? half_vectorize(flat_, 9, scale, off_diagonal, target, stride)
+                : half_vectorize(flat_, order_, scale, off_diagonal, target, stride);
+  }
   return done;
 }
 

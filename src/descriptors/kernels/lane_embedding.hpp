@@ -1,7 +1,6 @@
 #pragma once
 
 #include "descriptors/kernels/hierarchy.hpp"
-#include "linalg/kernels/lane_eigen.hpp"
 #include "linalg/kernels/lane_log.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
@@ -27,7 +26,6 @@ class LaneEmbedding {
   int dimension_;
   int order_;  ///< Of the matrix that is flattened.
   LaneLog log_;
-  LaneEigen eigen_;
   Buffer matrix_;  ///< The leading block, then μ and 1 as the last row.
   Buffer flat_;
   Buffer spare_;

@@ -8,7 +8,8 @@ PatchMoments::PatchMoments(const PixelRows& pixels, int patch_size)
       margin_(vectors_for(patch_size / 4 + 1)),
       padded_half_(margin_ + pixels.half_size()),
       columns_(2 * kOrder * padded_half_ + margin_),
-      moments_(pixels.half_size() * kEntries) {
+      moments_(1 + pixels.half_size() * kEntries) {
+  moments_[0] = Vec{};
   __builtin_memset(columns_, 0, (2 * kOrder * padded_half_ + margin_) * sizeof(Vec));
 }
 
@@ -20,7 +21,7 @@ void PatchMoments::sum_row(int row, int color_offset) const {
   const std::ptrdiff_t slot_stride = pixels_.slot(1) - pixels_.slot(0);
   const std::ptrdiff_t padded_half = padded_half_;
   const auto plane = [&](int feature) -> const Vec* {
-    const int index = feature < PixelRows::kSharedPlanes ? feature : feature + color_offset;
+    const int index = feature < pixels_.shared_planes() ? feature : feature + color_offset;
     return pixels_.slot(0) + index * pixels_.plane_size();
   };
   Vec* __restrict columns = columns_ + margin_;
@@ -41,14 +42,14 @@ void PatchMoments::sum_row(int row, int color_offset) const {
   }
 
   // Column 2j + offset is entry j + ⌊offset / 2⌋ of the half with the offset's parity.
-  Vec* __restrict moments = moments_ + triangle(row);
+  Vec* __restrict moments = group(0) + triangle(row);
   for (int other = 0; other <= row; ++other) {
     for (int t = 0; t < half; ++t) {
-      const auto* even = reinterpret_cast<const double*>(columns + 2 * other * padded_half + t);
-      const double* odd = even + padded_half * kLanes;
+      const auto* even = reinterpret_cast<const Real*>(columns + 2 * other * padded_half + t);
+      const Real* odd = even + padded_half * kLanes;
       Vec total = load(even);
       for (int offset = 1; offset <= size / 2; ++offset) {
-        const double* source = offset % 2 == 0 ? even : odd;
+        const Real* source = offset % 2 == 0 ? even : odd;
         total += load(source + offset / 2) + load(source - (offset + 1) / 2);
       }
       moments[t * kEntries + other] = total;
@@ -56,16 +57,20 @@ void PatchMoments::sum_row(int row, int color_offset) const {
   }
 }
 
-void PatchMoments::sum_shared() const {
-  for (int row = 0; row < PixelRows::kSharedPlanes; ++row) {
-    patch_size_ == 5 ? sum_row<5>(row, 0) : sum_row<0>(row, 0);
+void PatchMoments::sum_rows(int begin, int end, int color_offset) const {
+  for (int row = begin; row < end; ++row) {
+    if (patch_size_ == 3) {
+      sum_row<3>(row, color_offset);
+    } else {
+      patch_size_ == 5 ? sum_row<5>(row, color_offset) : sum_row<0>(row, color_offset);
+    }
   }
 }
 
-void PatchMoments::sum_colors(int space, int channels) const {
-  for (int row = PixelRows::kSharedPlanes; row < PixelRows::kSharedPlanes + channels; ++row) {
-    patch_size_ == 5 ? sum_row<5>(row, 3 * space) : sum_row<0>(row, 3 * space);
-  }
+void PatchMoments::sum_shared() const { sum_rows(0, pixels_.shared_planes(), 0); }
+
+void PatchMoments::sum_colors(int space, int order) const {
+  sum_rows(pixels_.shared_planes(), order, 3 * space);
 }
 
 }  // namespace riemetric::RIEMETRIC_SET

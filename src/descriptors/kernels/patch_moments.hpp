@@ -8,21 +8,23 @@ namespace riemetric::RIEMETRIC_SET {
 /// leading rows are the same in every colour space, so they are summed once.
 class PatchMoments {
  public:
+  static constexpr int kOrder = 9;  ///< At most.
+  static constexpr std::ptrdiff_t kEntries = triangle(kOrder);
+
   PatchMoments(const PixelRows& pixels, int patch_size);
 
   void sum_shared() const;
-  /// Replaces the colour rows by those of the job's space-th colour space.
-  void sum_colors(int space, int channels) const;
+  /// Replaces the colour rows, up to `order`, by those of the job's space-th colour space.
+  void sum_colors(int space, int order) const;
 
-  /// The moments of the patches in the group-th vector of columns.
-  [[nodiscard]] Vec* group(int group) const { return moments_ + group * kEntries; }
+  /// The moments of the patches in the group-th vector of columns. One vector before them
+  /// may be read too.
+  [[nodiscard]] Vec* group(int group) const { return moments_ + 1 + group * kEntries; }
 
  private:
-  static constexpr int kOrder = PixelRows::kSharedPlanes + 3;
-  static constexpr std::ptrdiff_t kEntries = triangle(kOrder);
-
   template <int kSize>
   void sum_row(int row, int color_offset) const;
+  void sum_rows(int begin, int end, int color_offset) const;
 
   const PixelRows& pixels_;
   int patch_size_;

@@ -8,7 +8,8 @@ namespace riemetric::RIEMETRIC_SET {
 PixelRows::PixelRows(const HierarchyJob& job)
     : job_(job),
       half_size_(vectors_for((job.settings.width + 1) / 2)),
-      planes_(kSharedPlanes + 3 * job.space_count),
+      shared_planes_(pixel_feature_count(job.settings, ColorSpace::rgb) - 2),
+      planes_(shared_planes_ + 3 * job.space_count),
       rows_(job.settings.patch_size * planes_ * plane_size()),
       colors_(6 * plane_size()),
       luma_(sizeof(int) * (job.settings.height + 2) * (job.settings.width + 2)) {
@@ -33,7 +34,7 @@ void PixelRows::compute(int y) {
   const int size = job_.settings.patch_size;
   Vec* planes = slot((y + size) % size);
   const bool inside = y >= 0 && y < job_.settings.height;
-  __builtin_memset(planes, 0, (inside ? kSharedPlanes : planes_) * plane_size() * sizeof(Vec));
+  __builtin_memset(planes, 0, (inside ? shared_planes_ : planes_) * plane_size() * sizeof(Vec));
   if (!inside) return;
   gather(y, planes);
   convert_colors(planes);
@@ -44,19 +45,22 @@ void PixelRows::gather(int y, Vec* planes) const {
   const int width = job_.settings.width;
   const std::ptrdiff_t plane = plane_size() * kLanes;
   const int *luma = luma_row(y), *above = luma_row(y - 1), *below = luma_row(y + 1);
-  const double height = (y + 1.0) / job_.settings.height;
+  const Real height = (y + 1.0) / job_.settings.height;
+  const bool is_sided = !job_.settings.symmetric;
   const std::uint8_t* pixel = job_.rgb + 3 * y * width;
   for (int x = 0; x < width; ++x, pixel += 3) {
     const std::ptrdiff_t place = x / 2 + x % 2 * plane / 2;
-    double* features = reinterpret_cast<double*>(planes) + place;
-    double* colors = reinterpret_cast<double*>(static_cast<Vec*>(colors_)) + place;
+    Real* features = reinterpret_cast<Real*>(planes) + place;
+    Real* colors = reinterpret_cast<Real*>(static_cast<Vec*>(colors_)) + place;
     const int gx = luma[x + 1] - luma[x - 1], gy = above[x] - below[x];
     const int ax = __builtin_abs(gx), ay = __builtin_abs(gy);
     features[0] = 1;
     features[plane] = height;
-    // The bins are centred on gy < 0, gx < 0, gy > 0 and gx > 0.
+    // The bins are centred on gy < 0, gx < 0, gy > 0 and gx > 0. A mirror swaps the second
+    // and the fourth, so a symmetric descriptor joins them.
     features[(2 + 2 * static_cast<int>(gy > 0)) * plane] = tables.gradient_share[ay][ax];
-    features[(3 + 2 * static_cast<int>(gx > 0)) * plane] = tables.gradient_share[ax][ay];
+    features[(3 + 2 * static_cast<int>(is_sided && gx > 0)) * plane] =
+        tables.gradient_share[ax][ay];
     for (int c = 0; c < 3; ++c) {
       colors[c * plane] = pixel[c];
       colors[(3 + c) * plane] = tables.linear[pixel[c]];
@@ -68,14 +72,14 @@ void PixelRows::convert_colors(Vec* planes) const {
   const std::ptrdiff_t plane = plane_size();
   for (int s = 0; s < job_.space_count; ++s) {
     const ColorSpace space = job_.spaces[s];
-    Vec* target = planes + (kSharedPlanes + 3 * s) * plane;
+    Vec* target = planes + (shared_planes_ + 3 * s) * plane;
     for (std::ptrdiff_t t = 0; t < plane; ++t) {
       Color color;
       if (space == ColorSpace::lab) {
         for (int c = 0; c < 3; ++c) color.channel[c] = colors_[(3 + c) * plane + t];
         color = lab(color);
       } else {
-        for (int c = 0; c < 3; ++c) color.channel[c] = colors_[c * plane + t] * (1.0 / 255);
+        for (int c = 0; c < 3; ++c) color.channel[c] = colors_[c * plane + t] * splat(1.0 / 255);
         if (space == ColorSpace::hsv) color = hsv(color);
         if (space == ColorSpace::nrng) color = nrng(color);
       }

@@ -66,7 +66,7 @@ inline void triangular_log(Vec* a, int n, Vec* result, Vec* spare) {
     for (int i = 0; i < n; ++i) {
       const Vec* x = a + triangle(i);
       Vec* row = spare + triangle(i);
-      for (int j = 0; j <= i; ++j) row[j] = x[j] * (1.0 * (1 << kRoots) / term);
+      for (int j = 0; j <= i; ++j) row[j] = x[j] * splat(1.0 * (1 << kRoots) / term);
       for (int k = 0; k <= i; ++k) {
         for (int j = 0; j <= k; ++j) row[j] -= x[k] * result[triangle(k) + j];
       }

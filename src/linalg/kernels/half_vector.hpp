@@ -9,7 +9,7 @@ namespace riemetric::RIEMETRIC_SET {
 RIEMETRIC_INLINE void remove_trace(Vec* a, int n) {
   Vec trace{};
   for (int i = 0; i < n; ++i) trace += a[triangle(i) + i];
-  for (int i = 0; i < n; ++i) a[triangle(i) + i] -= trace * (1.0 / n);
+  for (int i = 0; i < n; ++i) a[triangle(i) + i] -= trace * splat(1.0 / n);
 }
 
 /// Writes the upper triangle row by row, weighted, to every stride-th vector of `target`.

@@ -90,8 +90,8 @@ RIEMETRIC_INLINE void two_sided_vector(const Tridiagonal& t, const Vec* v, int m
 
 /// Turns row m into the reflector that leaves only its entry m − 1.
 RIEMETRIC_INLINE void make_reflector(const Tridiagonal& t, Vec* row, int m) {
-  // Callers keep the norm of A within 1e±60, so a row this small is zero to working precision.
-  constexpr double kNegligibleSquare = 1e-180;
+  // Callers keep the norm of A within kSafeNorm, so a row this small is zero to working precision.
+  constexpr Real kNegligibleSquare = kIsFloat64 ? 1e-180 : 1e-30;
   const Vec square = dot(row, row, m);
   const Vec norm = with_sign(sqrt(square), row[m - 1]);
   t.tau[m] = square > kNegligibleSquare ? 1.0 / (square + norm * row[m - 1]) : Vec{};

@@ -18,7 +18,7 @@ Mask log_of_order(int order, const LogTables& tables, Vec* __restrict a, Vec* __
   Mask precise{};
   if (norm != nullptr) {
     *norm = squared_norm_from_traces(t, n, poles);
-    precise = *norm > 1e-4 * n * poles.constant * poles.constant;
+    precise = *norm > splat(1e-4 * n) * poles.constant * poles.constant;
     if (!any(covered & ~precise)) return covered;
   }
   sum_resolvents(t, n, poles, logarithm, work + Tridiagonal::kVectors * n);

@@ -39,7 +39,7 @@ RIEMETRIC_INLINE SpectralBounds spectral_bounds(const Tridiagonal& t, int n) {
     row_sum = t.p[i] + t.w[i] * row_sum;
     inverse_norm = max(inverse_norm, row_sum);
   }
-  return {largest, inverse_norm, positive & (largest > 1e-60) & (largest < 1e60)};
+  return {largest, inverse_norm, positive & (largest > 1 / kSafeNorm) & (largest < kSafeNorm)};
 }
 
 /// Each lane's own table, scaled to its spectrum and padded with zero weights. A lane's result
@@ -56,39 +56,42 @@ struct LanePoles {
 RIEMETRIC_INLINE Mask choose_poles(const SpectralBounds& bounds, const LogTables& tables,
                                    LanePoles& poles) {
   // log x = log(x / scale) + exponent·ln 2, for the next power of two above the spectrum.
-  const Bits biased_exponent = (to_bits(bounds.largest) >> 52U) + 1;
-  const Vec scale = from_bits(biased_exponent << 52U);
-  const Vec exponent = from_bits(biased_exponent | to_bits(splat(0x1p52))) - (0x1p52 + 1023);
+  constexpr Real kWhole = RealBits{1} << kMantissaBits, kBias = kIsFloat64 ? 1023 : 127;
+  const Bits biased_exponent = (to_bits(bounds.largest) >> kMantissaBits) + 1;
+  const Vec scale = from_bits(biased_exponent << kMantissaBits);
+  const Vec exponent = from_bits(biased_exponent | to_bits(splat(kWhole))) - (kWhole + kBias);
   const Vec condition = scale * bounds.inverse_smallest;
 
-  const Mask covered = bounds.usable & (condition <= tables.tables[tables.count - 1].condition);
+  const Mask covered =
+      bounds.usable & (condition <= splat(tables.tables[tables.count - 1].condition));
   poles.count = 0;
   poles.constant = Vec{};
   Mask waiting = covered;
   for (int index = tables.count - 1; index >= 0; --index) {
     const Mask chosen =
-        index == 0 ? waiting : waiting & (condition > tables.tables[index - 1].condition);
+        index == 0 ? waiting : waiting & (condition > splat(tables.tables[index - 1].condition));
     if (!any(chosen)) continue;
     waiting &= ~chosen;
     const LogTable& table = tables.tables[index];
     if (poles.count == 0) {
       poles.count = table.count;
       for (int k = 0; k < table.count; ++k) {
-        poles.shift[k] = table.poles[k].shift * scale;
-        poles.weight[k] = table.poles[k].weight * scale;
+        poles.shift[k] = splat(table.poles[k].shift) * scale;
+        poles.weight[k] = splat(table.poles[k].weight) * scale;
         poles.others[k] = splat(table.poles[k].others);
       }
     } else {
       for (int k = 0; k < table.count; ++k) {
-        poles.shift[k] = chosen ? table.poles[k].shift * scale : poles.shift[k];
-        poles.weight[k] = chosen ? table.poles[k].weight * scale : poles.weight[k];
+        poles.shift[k] = chosen ? splat(table.poles[k].shift) * scale : poles.shift[k];
+        poles.weight[k] = chosen ? splat(table.poles[k].weight) * scale : poles.weight[k];
         poles.others[k] = chosen ? splat(table.poles[k].others) : poles.others[k];
       }
       for (int k = table.count; k < poles.count; ++k) {
         poles.weight[k] = chosen ? Vec{} : poles.weight[k];
       }
     }
-    poles.constant = chosen ? table.constant + exponent * 0.6931471805599453 : poles.constant;
+    poles.constant =
+        chosen ? splat(table.constant) + exponent * splat(0.6931471805599453) : poles.constant;
     if (!any(waiting)) break;
   }
   return covered;
@@ -172,7 +175,7 @@ RIEMETRIC_INLINE Vec squared_norm_from_traces(const Tridiagonal& t, int n, const
       second[k] += term;
     }
   }
-  Vec total = 1.0 * n * poles.constant * poles.constant;
+  Vec total = splat(n) * poles.constant * poles.constant;
   for (int k = 0; k < poles.count; ++k) {
     total += poles.weight[k] *
              (2 * (poles.constant + poles.others[k]) * first[k] + poles.weight[k] * second[k]);
