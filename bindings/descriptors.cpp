@@ -52,6 +52,7 @@ void bind_descriptors(nb::module_& module) {
   bind_record<ImageModel>(module, "ImageModel");
   using Parts = const std::vector<ImagePart>&;
   module.def("descriptor_length", [](Parts parts) { return descriptor_length(parts); });
+  module.def("reduced_side", [](Parts parts) { return reduced_side(parts); });
   module.def("xqda_regularization", [](Parts parts) { return xqda_regularization(parts); });
   module.def("weighted", &weighted);
   module.def("default_image_parts", &default_image_parts);

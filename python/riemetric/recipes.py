@@ -49,7 +49,7 @@ IMAGE_DESCRIPTORS = {
 }
 
 RANKING_METHODS = {
-    "xqda-cosine": Recipe("XQDA", distance="cosine"),
+    "xqda-cosine": None,  # Reidentifier's own.
     "xqda": Recipe("XQDA"),
     "xqda-svd": Recipe("XQDA", solver="svd"),
 }

@@ -40,6 +40,12 @@ void validate(const HierarchicalOptions& options) {
   if (options.float32 && (options.flattening != Flattening::log || !is_gaussian)) {
     fail("float32 needs the logarithm of the embedding 'gauss' or 'zero-mean'");
   }
+  if (options.factored && !(options.float32 && options.scale_normalization)) {
+    fail("factored strips need float32 and scale_normalization");
+  }
+  if (options.extra_feature != ExtraFeature::none && !options.symmetric) {
+    fail("an extra pixel feature needs a symmetric descriptor");
+  }
   for (const double exponent : {options.patch_exponent, options.region_exponent}) {
     if (!(exponent > 0 && exponent <= 1))
       fail("exponents must be above 0 and at most 1, not ", exponent);
@@ -54,7 +60,8 @@ void validate(const HierarchicalOptions& options) {
 }  // namespace
 
 int pixel_feature_count(const HierarchySettings& settings, ColorSpace space) {
-  return 1 + (settings.symmetric ? 3 : 4) + (space == ColorSpace::nrng ? 2 : 3);
+  const bool is_short = settings.symmetric && settings.extra_feature == ExtraFeature::none;
+  return (is_short ? 4 : 5) + (space == ColorSpace::nrng ? 2 : 3);
 }
 
 int embedded_length(const HierarchySettings& settings, int dimension) {

@@ -21,6 +21,9 @@ Indices blocks_of(const ImagePart& part) {
         "the intrinsic normalisation needs logarithms of 'gauss' or 'zero-mean' embeddings; use "
         "normalization='extrinsic'");
   }
+  if (options.factored && part.normalization != Normalization::intrinsic)
+    fail("factored strips need the intrinsic normalisation");
+  if (options.factored && part.mirror) fail("factored strips cannot be averaged with the mirror's");
   if (part.kind == PartKind::external) {
     if (part.external_length < 1 || part.external_length > Index{1} << 31U)
       fail("an external part cannot have the length ", part.external_length);
@@ -76,6 +79,17 @@ Vector describe_part(Prepared& prepared, const ImagePart& part) {
   return 0.5 * (descriptor + once());
 }
 
+/// Twice the largest height and width, or zeros.
+std::pair<Index, Index> reduced_size(ImageParts parts) {
+  Index height = 0, width = 0;
+  for (const ImagePart& part : parts) {
+    if (!part.from_reduced) return {};
+    height = std::max<Index>(height, 2 * Index{part.hierarchy.height});
+    width = std::max<Index>(width, 2 * Index{part.hierarchy.width});
+  }
+  return {height, width};
+}
+
 void require_length(ImageParts parts, Index length) {
   if (length != descriptor_length(parts)) {
     fail("the descriptors have ", length, " entries, but ", descriptor_length(parts),
@@ -85,7 +99,9 @@ void require_length(ImageParts parts, Index length) {
 
 bool fits(const Normalizer& block, const Normalizer& expected) {
   const Index order = block.whiteners.rows;
-  if (block.kind != expected.kind || block.length != expected.length) return false;
+  if (block.kind != expected.kind || block.length != expected.length ||
+      block.factored != expected.factored)
+    return false;
   if (block.mean.size() != (block.kind == Normalization::extrinsic ? block.length : 0))
     return false;
   return block.kind != Normalization::intrinsic ||
@@ -107,13 +123,10 @@ std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share) {
   return parts;
 }
 
-std::vector<ImagePart> default_image_parts() {
-  const ImagePart lomo{.kind = PartKind::lomo,
-                       .mirror = true,
-                       .retinex = true,
-                       .normalization = Normalization::extrinsic};
-  return {weighted({{.mirror = true}}, 3.0 / 8)[0],
-          weighted({{.mirror = true, .retinex = true}}, 3.0 / 8)[0], weighted({lomo}, 2.0 / 8)[0]};
+Index reduced_side(ImageParts parts) {
+  const auto [height, width] = reduced_size(parts);
+  // A decoder's reduction is a box filter, so it stops well short of the size that is described.
+  return std::max(height, width) * 3 / 4;
 }
 
 void ImageModel::validate() const {
@@ -143,8 +156,16 @@ void describe(Images images, ImageParts parts, const FeatureSpan& descriptors) {
   require_images(images, "describe");
   require_length(parts, descriptors.cols());
   if (descriptors.rows() != std::ssize(images)) fail("describe: the target needs a row per image");
+  Index height = 0, width = 0;
+  std::tie(height, width) = reduced_size(parts);
   parallel_for(descriptors.rows(), [&](Index i) {
     Prepared prepared{images[i]};
+    Image reduced;
+    if (height > 0 && images[i].height * images[i].width > 2 * height * width) {
+      reduced =
+          resize(images[i], std::min(height, images[i].height), std::min(width, images[i].width));
+      prepared.source = reduced.view();
+    }
     Index first = 0;
     for (const ImagePart& part : parts) {
       const FeatureSpan columns = descriptors.middle_cols(first, length_of(part));
@@ -171,8 +192,12 @@ std::vector<Normalizer> unfitted_blocks(ImageParts parts) {
   std::vector<Normalizer> blocks;
   for (const ImagePart& part : parts) {
     for (const Index length : blocks_of(part)) {
-      blocks.push_back({part.normalization, part.power_normalization, part.scale, length,
-                        part.hierarchy.strips});
+      blocks.push_back({.kind = part.normalization,
+                        .power = part.power_normalization,
+                        .scale = part.scale,
+                        .length = length,
+                        .strips = part.hierarchy.strips,
+                        .factored = part.hierarchy.factored});
     }
   }
   return blocks;

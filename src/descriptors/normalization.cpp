@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "descriptors/factored_strips.hpp"
 #include "riemetric/core/error.hpp"
 #include "riemetric/core/parallel.hpp"
 #include "riemetric/descriptors/hierarchy_settings.hpp"
@@ -57,7 +58,8 @@ void finish_rows(const Normalizer& normalizer, const FeatureSpan& block) {
       const double norm = z.norm();
       if (!std::isfinite(norm)) fail("descriptor ", i, " contains NaN or infinity");
       // Whitening a matrix by itself leaves only rounding noise, which has no direction.
-      const double noise = normalizer.kind == Normalization::intrinsic ? 1e-4 : 0;
+      const double rounding = normalizer.factored ? 0.05 : 1e-4;
+      const double noise = normalizer.kind == Normalization::intrinsic ? rounding : 0;
       if (normalizer.kind == Normalization::none) {
         z *= normalizer.scale;
       } else {
@@ -79,8 +81,12 @@ void fit_normalize(Normalizer& normalizer, const FeatureSpan& block) {
     }
     normalizer.mean = finite_mean(block.view(), "descriptor");
   }
+  if (normalizer.factored) {
+    normalizer.whiteners = fit_strip_whiteners(block.view(), normalizer.strips);
+    whiten_strips(normalizer.whiteners, block);
+  }
   // One strip at a time, so that memory holds one factor per image.
-  for (Index s = 0; is_intrinsic && s < normalizer.strips; ++s) {
+  for (Index s = 0; is_intrinsic && !normalizer.factored && s < normalizer.strips; ++s) {
     const Strip strip(block, s, normalizer.strips);
     const Factors factors = strip.factors();
     // Errors of this size in the mean are far below its sampling error.
@@ -96,7 +102,9 @@ void fit_normalize(Normalizer& normalizer, const FeatureSpan& block) {
 }
 
 void normalize(const Normalizer& normalizer, const FeatureSpan& block) {
-  if (normalizer.kind == Normalization::intrinsic) {
+  if (normalizer.factored) {
+    whiten_strips(normalizer.whiteners, block);
+  } else if (normalizer.kind == Normalization::intrinsic) {
     require_finite_rows(block.view(), "descriptor");
     // These rows stay in the cache while all their strips are mapped.
     constexpr Index kRows = 32;

@@ -26,20 +26,35 @@ Matrix blur_matrix(Index length, double sigma) {
   return blur;
 }
 
-double percentile(Vector& values, double share) {
+/// The value that `share` of the others come before in this order, with linear interpolation.
+template <class Order>
+double percentile(const Vector& values, double share, Order comes_before) {
   const double position = share * (values.size() - 1);
-  double* const below = values.data() + static_cast<Index>(position);
-  double* const end = values.data() + values.size();
-  std::nth_element(values.data(), below, end);
-  return below + 1 == end ? *below
-                          : std::lerp(*below, *std::min_element(below + 1, end),
-                                      position - std::floor(position));
+  const auto below = static_cast<Index>(position);
+  const Index wanted = std::min(below + 2, values.size());
+  // The wanted values all come no later than as many of a sample, which rules most others out.
+  const Index step = std::clamp<Index>(values.size() / (4 * wanted), 1, 7);
+  Vector chosen = values(Eigen::seq(0, Eigen::last, step));
+  std::nth_element(chosen.begin(), chosen.begin() + wanted - 1, chosen.end(), comes_before);
+  const double bound = chosen[wanted - 1];
+  chosen.resize(values.size());
+  double* end = chosen.data();
+  for (const double value : values) {
+    *end = value;
+    end += comes_before(bound, value) ? 0 : 1;
+  }
+  std::nth_element(chosen.data(), &chosen[wanted - 1], end, comes_before);
+  const double last = chosen[wanted - 1];
+  if (wanted == below + 1) return last;
+  return std::lerp(*std::max_element(chosen.data(), &chosen[wanted - 1], comes_before), last,
+                   position - below);
 }
 
 /// Rounds to the nearest of 0..255.
-double to_byte(double value) {
+template <class Values>
+auto to_bytes(const Values& values) {
   constexpr double kRounder = 0x1.8p52;
-  return std::clamp(value, 0.0, 255.0) + kRounder - kRounder;
+  return values.max(0.0).min(255.0) + kRounder - kRounder;
 }
 
 }  // namespace
@@ -58,20 +73,25 @@ Image retinex(const Image& image) {
   }
   const Vector contrast =
       Eigen::Map<Vector>(ratio.data(), count).unaryExpr([](double x) { return std::log(x); });
-  Vector sorted = contrast;
-  const double low = percentile(sorted, 0.01);
-  const double spread = percentile(sorted, 0.99) - low;
+  const double low = percentile(contrast, 0.01, std::less());
+  const double spread = percentile(contrast, 0.01, std::greater()) - low;
   // A flat image has no contrast to stretch, only rounding.
   if (spread < 1e-12) return image;
 
-  Image result = image;
-  for (Index i = 0; i < count; ++i, rgb += 3) {
-    const double target = to_byte(255 * (contrast[i] - low) / spread) + 1;
-    const double gain =
-        std::min(256 / (std::max({rgb[0], rgb[1], rgb[2]}) + 1.0), target / intensity.data()[i]);
-    for (Index c = 0; c < 3; ++c)
-      result.pixels[3 * i + c] = static_cast<std::uint8_t>(to_byte((rgb[c] + 1) * gain - 1));
+  // One step at a time over all pixels, so that the compiler vectorises each.
+  Vector gain(count), brightest(count);
+  for (Index i = 0; i < count; ++i)
+    brightest[i] = std::max({rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]}) + 1;
+  gain = to_bytes(255 * (contrast.array() - low) / spread) + 1;
+  gain = (256 / brightest.array())
+             .min(gain.array() / Eigen::Map<Vector>(intensity.data(), count).array());
+  Vector lit(3 * count);
+  for (Index i = 0; i < count; ++i) {
+    for (Index c = 0; c < 3; ++c) lit[3 * i + c] = (rgb[3 * i + c] + 1) * gain[i] - 1;
   }
+  Image result = image;
+  lit = to_bytes(lit.array());
+  std::copy(lit.begin(), lit.end(), result.pixels.data());
   return result;
 }
 

@@ -30,7 +30,8 @@ Labels unless_single(Labels cameras) {
 
 }  // namespace
 
-CrossViewPairs::CrossViewPairs(const std::vector<Indices>& groups, Labels cameras) {
+CrossViewPairs::CrossViewPairs(const std::vector<Indices>& groups, Labels cameras, bool balanced)
+    : balanced_(balanced) {
   for (const Indices& group : groups) {
     Cells cells;
     if (cameras.empty()) {
@@ -38,7 +39,9 @@ CrossViewPairs::CrossViewPairs(const std::vector<Indices>& groups, Labels camera
     } else {
       cells = group_by(cameras, group);
     }
-    for (const Indices& cell : cells) count_ += 0.5 * cell.size() * (group.size() - cell.size());
+    const double weight = balanced ? 1.0 / group.size() : 1;
+    for (const Indices& cell : cells)
+      count_ += 0.5 * weight * cell.size() * (group.size() - cell.size());
     if (cells.size() > 1) groups_.push_back(std::move(cells));
   }
 }
@@ -58,13 +61,15 @@ Matrix CrossViewPairs::scatter(const FeatureView& x) const {
   Vector total, cell_mean, gap;
   for (const Cells& cells : groups_) {
     const double size = sum_group(x, cells, total);
+    const double weight = balanced_ ? 1 / size : 1;
     total /= size;
     for (const Indices& cell : cells) {
       add_rows(x, cell, cell_mean.setZero(x.cols()));
       cell_mean *= 1.0 / cell.size();
-      sum.add(gap = cell_mean - total, size * cell.size());
+      sum.add(gap = cell_mean - total, weight * size * cell.size());
       if (cell.size() == 1) continue;
-      for (const Index item : cell) sum.add(gap = x.row(item) - cell_mean, size - cell.size());
+      for (const Index item : cell)
+        sum.add(gap = x.row(item) - cell_mean, weight * (size - cell.size()));
     }
   }
   return sum.finish();
@@ -75,18 +80,19 @@ Matrix CrossViewPairs::differences(const Matrix& x) const {
   Vector total, own;
   for (const Cells& cells : groups_) {
     const double size = sum_group(x, cells, total);
+    const double weight = balanced_ ? 1 / size : 1;
     for (const Indices& cell : cells) {
       add_rows(x, cell, own.setZero(x.cols()));
       for (const Index item : cell)
-        result.row(item) = (size - cell.size()) * x.row(item) - total + own;
+        result.row(item) = weight * ((size - cell.size()) * x.row(item) - total + own);
     }
   }
   return result;
 }
 
-XqdaPairs::XqdaPairs(Index count, Labels identity_labels, Labels cameras)
+XqdaPairs::XqdaPairs(Index count, Labels identity_labels, Labels cameras, bool balanced)
     : identities(identity_labels),
-      same(checked_groups(count, identities, cameras), unless_single(cameras)),
+      same(checked_groups(count, identities, cameras), unless_single(cameras), balanced),
       all({all_indices(count)}, unless_single(cameras)) {
   if (same.count() == 0) {
     fail(unless_single(cameras).empty()
@@ -97,7 +103,11 @@ XqdaPairs::XqdaPairs(Index count, Labels identity_labels, Labels cameras)
 }
 
 void XqdaPairs::to_means(Matrix& intra, Matrix& extra) const {
-  extra = (extra - intra) / (all.count() - same.count());
+  if (same.is_balanced()) {
+    extra /= all.count();
+  } else {
+    extra = (extra - intra) / (all.count() - same.count());
+  }
   intra /= same.count();
 }
 

@@ -13,9 +13,11 @@ namespace riemetric {
 /// Then Σ_pairs (x − y)(x − y)ᵀ = Σ_c [(n − n_c) Σ_{x in c} (x − m_c)(·)ᵀ + n·n_c (m_c − m)(·)ᵀ].
 class CrossViewPairs {
  public:
-  /// Without cameras, each item is a cell of its own.
-  CrossViewPairs(const std::vector<Indices>& groups, Labels cameras);
+  /// Without cameras, each item is a cell of its own. With `balanced`, each pair has the weight
+  /// 1/n in every sum, so that a group counts by its items and not by their square.
+  CrossViewPairs(const std::vector<Indices>& groups, Labels cameras, bool balanced = false);
 
+  [[nodiscard]] bool is_balanced() const { return balanced_; }
   [[nodiscard]] double count() const { return count_; }
 
   /// Σ_pairs (x − y)(x − y)ᵀ.
@@ -32,14 +34,16 @@ class CrossViewPairs {
 
   std::vector<Cells> groups_;
   double count_ = 0;
+  bool balanced_;
 };
 
 /// XQDA's two kinds of pair.
 struct XqdaPairs {
   /// Throws InputError if either kind is missing.
-  XqdaPairs(Index count, Labels identity_labels, Labels cameras);
+  XqdaPairs(Index count, Labels identity_labels, Labels cameras, bool balanced);
 
   /// From sums over `same` and `all` to means over equal and over different identities.
+  /// Where `same` is balanced, the second mean is over all pairs.
   void to_means(Matrix& intra, Matrix& extra) const;
 
   Labels identities;

@@ -84,11 +84,24 @@ Indices labels_of(Labels labels, const Indices& items) {
   return chosen;
 }
 
+/// More images estimate the scatter better, and need less of a ridge. They also lift many weak
+/// directions just past θ = 1, which cost time and rank no better. The constants were chosen on
+/// held-out training identities of Market-1501.
+XqdaOptions suited_to(ImageParts parts, Index images, XqdaOptions options) {
+  constexpr double kManyImages = 2500;
+  constexpr Index kEnoughDirections = 200;
+  options.regularization = xqda_regularization(parts);
+  if (images <= kManyImages) return options;
+  options.regularization *= std::sqrt(kManyImages / images);
+  if (options.max_dimension == 0) options.max_dimension = kEnoughDirections;
+  return options;
+}
+
 ReidentifierModel fit_on_all(const ImageSource& images, Labels identities, Labels cameras,
                              const ReidentifierOptions& options) {
   // Bad labels and options are named before any image is read.
   require_valid(options.xqda);
-  static_cast<void>(XqdaPairs(images.count, identities, cameras));
+  static_cast<void>(XqdaPairs(images.count, identities, cameras, options.xqda.balanced));
   const Index length = descriptor_length(options.parts);
   const double fitting = options.max_gigabytes * 1e9 / (sizeof(float) * length);
   if (length == 0 || !(fitting >= 16)) {
@@ -108,9 +121,9 @@ ReidentifierModel fit_on_all(const ImageSource& images, Labels identities, Label
   }
 
   const Indices sampled = labels_of(identities, sample);
-  const XqdaSubspace space =
-      find_xqda_subspace(table, XqdaPairs(table.rows(), sampled, labels_of(cameras, sample)),
-                         options.xqda, kWidestSubspace);
+  const XqdaSubspace space = find_xqda_subspace(
+      table, XqdaPairs(table.rows(), sampled, labels_of(cameras, sample), options.xqda.balanced),
+      options.xqda, kWidestSubspace);
   Table<float> coordinates = allocate<float>(images.count, space.intra.rows());
   coordinates(sample, Eigen::all) = space.coordinates(table).cast<float>();
   table = {};
@@ -138,7 +151,7 @@ ReidentifierModel fit_reidentifier(const ImageSource& images, Labels identities,
                           }};
   ReidentifierOptions settled = options;
   if (settled.xqda.regularization == kSuitedRegularization)
-    settled.xqda.regularization = xqda_regularization(options.parts);
+    settled.xqda = suited_to(options.parts, named.count, options.xqda);
   ReidentifierModel model =
       fit_on_all(named, labels_of(identities, kept), labels_of(cameras, kept), settled);
   // Images are always 8-bit, so their descriptors cannot come in other units.

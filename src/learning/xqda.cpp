@@ -124,7 +124,7 @@ XqdaModel solve_any_size(const FeatureView& features, Labels identities, Labels 
     fail("XQDA: the features are empty (", features.rows(), "×", features.cols(), ")");
   }
   require_valid(options);
-  const XqdaPairs pairs(features.rows(), identities, cameras);
+  const XqdaPairs pairs(features.rows(), identities, cameras, options.balanced);
   const Index order = std::min(features.rows(), features.cols());
   if (order > kLargestDenseOrder && options.solver == XqdaSolver::eigen) {
     // A basis of half the order would soon cost more than the dense solution.

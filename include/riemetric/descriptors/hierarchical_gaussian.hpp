@@ -19,6 +19,7 @@
 namespace riemetric {
 
 constexpr auto names_of(ColorSpace) { return std::array{"rgb", "lab", "hsv", "nrng"}; }
+constexpr auto names_of(ExtraFeature) { return std::array{"none", "laplacian", "off-centre"}; }
 constexpr auto names_of(Flattening) { return std::array{"log", "poem", "mpn"}; }
 constexpr auto names_of(Embedding) {
   return std::array{"gauss", "zero-mean", "mean-cov", "de-diag", "de-full", "ie-left", "ie-right"};
@@ -45,7 +46,9 @@ struct HierarchicalOptions : HierarchySettings {
                       field("patch_exponent", &Self::patch_exponent),
                       field("region_exponent", &Self::region_exponent),
                       added_field("symmetric", &Self::symmetric),
-                      added_field("float32", &Self::float32)};
+                      added_field("float32", &Self::float32),
+                      added_field("extra_feature", &Self::extra_feature),
+                      added_field("factored", &Self::factored)};
   }
 };
 

@@ -23,6 +23,13 @@ enum class Flattening {
   mpn    ///< Matrix power normalisation, A^γ.
 };
 
+/// A pixel feature that a mirror does not change, for the place that a symmetric descriptor frees.
+enum class ExtraFeature {
+  none,
+  laplacian,  ///< Of the luma, on the scale of the gradients.
+  off_centre  ///< The distance from the middle column, over the width.
+};
+
 /// The weight of off-diagonal entries in the authors' program. It is not quite √2.
 inline constexpr double kOffDiagonalWeight = 1.4142;
 
@@ -51,6 +58,10 @@ struct HierarchySettings {
   /// Computes patches in float32, and logarithms to 10⁻³. It needs the logarithm of the gauss or
   /// zero_mean embedding.
   bool float32 = false;
+  ExtraFeature extra_feature = ExtraFeature::none;
+  /// Leaves each strip as the Cholesky factor of its matrix, column by column, for the intrinsic
+  /// normalisation. That saves a logarithm here and an exponential there.
+  bool factored = false;
 };
 
 }  // namespace riemetric

@@ -29,6 +29,8 @@ struct ImagePart {
   Normalization normalization = Normalization::intrinsic;
   bool power_normalization = false;
   double scale = 1;  ///< Multiplies each block after it is normalised.
+  /// If all parts allow it, a large image is first reduced to twice the largest of their sizes.
+  bool from_reduced = false;
 
   static constexpr auto fields() {
     using Self = ImagePart;
@@ -39,7 +41,8 @@ struct ImagePart {
                       field("retinex", &Self::retinex),
                       field("normalization", &Self::normalization),
                       field("power_normalization", &Self::power_normalization),
-                      field("scale", &Self::scale)};
+                      field("scale", &Self::scale),
+                      added_field("from_reduced", &Self::from_reduced)};
   }
 };
 
@@ -48,11 +51,14 @@ using ImageParts = std::span<const ImagePart>;
 /// The parts, scaled so that together their squared length is `share`.
 std::vector<ImagePart> weighted(std::vector<ImagePart> parts, double share);
 
-/// The default for re-identification: GOG, GOG after Retinex and LOMO, each averaged with its
-/// mirror image, with 3/8, 3/8 and 1/4 of the squared length.
+/// The default for re-identification: six symmetric GOGs that differ in colour space, scale and
+/// lighting, and a small LOMO. docs/reidentification.md lists them.
 std::vector<ImagePart> default_image_parts();
 
 Index descriptor_length(ImageParts parts);
+
+/// The side that a decoder may reduce an image to, or 0 if the parts need all of its pixels.
+Index reduced_side(ImageParts parts);
 
 /// XQDA's λ for the scale that these parts have, after the table of Matsukawa et al. (2020).
 double xqda_regularization(ImageParts parts);

@@ -30,13 +30,17 @@ struct Normalizer {
   Index strips = 1;       ///< Interleaved half-vectors, where the kind is intrinsic.
   Vector mean;            ///< z̄
   MatrixBatch whiteners;  ///< M^−½ for each strip.
+  /// The strips come as Cholesky factors. Each whitener is then the inverse factor of M, which
+  /// differs from M^−½ by a rotation that changes no distance.
+  bool factored = false;
 
   static constexpr auto fields() {
     using Self = Normalizer;
-    return std::tuple{field("kind", &Self::kind),          field("power", &Self::power),
-                      field("scale", &Self::scale),        field("length", &Self::length),
-                      field("strips", &Self::strips),      field("mean", &Self::mean),
-                      field("whiteners", &Self::whiteners)};
+    return std::tuple{
+        field("kind", &Self::kind),           field("power", &Self::power),
+        field("scale", &Self::scale),         field("length", &Self::length),
+        field("strips", &Self::strips),       field("mean", &Self::mean),
+        field("whiteners", &Self::whiteners), added_field("factored", &Self::factored)};
   }
 };
 

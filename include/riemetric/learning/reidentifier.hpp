@@ -12,7 +12,8 @@
 
 namespace riemetric {
 
-/// As XQDA's regularization, this stands for the one that suits the descriptor.
+/// As XQDA's regularization, this stands for the one that suits the descriptor and the number of
+/// images. Past 2500 images, it also limits the directions to 200, unless they have a limit.
 inline constexpr double kSuitedRegularization = -HUGE_VAL;
 
 /// Images with this identity show no one in particular, and are not trained on.
@@ -20,7 +21,8 @@ inline constexpr Index kJunkIdentity = -1;
 
 struct ReidentifierOptions {
   std::vector<ImagePart> parts = default_image_parts();
-  XqdaOptions xqda{.regularization = kSuitedRegularization, .distance = XqdaDistance::cosine};
+  XqdaOptions xqda{
+      .regularization = kSuitedRegularization, .distance = XqdaDistance::cosine, .balanced = true};
   /// The most for the table of float32 training descriptors. With more images, a sample of that
   /// size gives the normalisation and a wide subspace, in which XQDA is solved on all of them.
   double max_gigabytes = 6;

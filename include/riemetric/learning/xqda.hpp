@@ -35,12 +35,16 @@ struct XqdaOptions {
   double regularization = 1e-3;  ///< λ. The default suits descriptors of about unit length.
   Index max_dimension = 0;       ///< Keeps at most this many directions; 0 sets no limit.
   XqdaDistance distance = XqdaDistance::quadratic;
+  /// Weighs the pairs of an identity with n images by 1/n, so that a few much-photographed ones do
+  /// not decide Σ_I. Σ_E is then the mean over all pairs.
+  bool balanced = false;
 
   static constexpr auto fields() {
     using Self = XqdaOptions;
-    return std::tuple{
-        field("solver", &Self::solver), field("regularization", &Self::regularization),
-        field("max_dimension", &Self::max_dimension), field("distance", &Self::distance)};
+    return std::tuple{field("solver", &Self::solver),
+                      field("regularization", &Self::regularization),
+                      field("max_dimension", &Self::max_dimension),
+                      field("distance", &Self::distance), added_field("balanced", &Self::balanced)};
   }
 };
 

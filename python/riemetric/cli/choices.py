@@ -37,9 +37,9 @@ def reidentifiers(arguments: Namespace) -> dict[str, dict[str, Reidentifier]]:
     methods = recipes.choose(arguments.method or "xqda-cosine", recipes.RANKING_METHODS, "method")
     limit = {} if arguments.max_gigabytes is None else {"max_gigabytes": arguments.max_gigabytes}
 
-    def build(recipe: recipes.Recipe, method: recipes.Recipe) -> Reidentifier:
+    def build(recipe: recipes.Recipe, method: recipes.Recipe | None) -> Reidentifier:
         descriptor = recipe.build()
-        xqda = method.build(regularization=descriptor.xqda_regularization)
+        xqda = method and method.build(regularization=descriptor.xqda_regularization)
         return Reidentifier(descriptor, xqda, **limit)
 
     return {

@@ -132,7 +132,8 @@ class ImageRecipe:
     def _fill(
         self, images: Sequence[Any], items: Iterable[int], rows: Array, spans: list[slice]
     ) -> None:
-        pixels = [as_image(images[item], f"image {item}") for item in items]
+        side = core.reduced_side(self.parts)
+        pixels = [as_image(images[item], f"image {item}", side) for item in items]
         core.describe(pixels, self.parts, rows)
         for external, span in zip(self.externals, spans, strict=True) if pixels else ():
             table, target = external.columns(pixels), rows[:, span]

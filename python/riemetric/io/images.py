@@ -86,7 +86,7 @@ def _page_numbers(image: Any) -> list[int]:
     return pages
 
 
-def _decode(source: FilePath | io.BytesIO, most_pages: float, exif: bytes = b"") -> list[Array]:
+def _decode(source: FilePath | io.BytesIO, most_pages: float, side: int, exif: bytes = b"") -> list[Array]:
     with _open(source) as image:
         numbers, pages = _page_numbers(image), []
         if len(numbers) > most_pages:
@@ -94,6 +94,8 @@ def _decode(source: FilePath | io.BytesIO, most_pages: float, exif: bytes = b"")
                 f"it has {len(numbers)} pages, so it is a set; save the page that you want by "
                 "itself, or read such files as sets with --layout class/set"
             )
+        if side and image.format in ("JPEG", "MPO"):
+            image.draft(None, (side, side))
         if exif:
             image.info["exif"] = exif
         for number in numbers:
@@ -112,11 +114,14 @@ class _PagesError(ValueError):
     """A file with several pages, where one image is wanted."""
 
 
-def read_pages(path: FilePath, most_pages: float = math.inf) -> list[Array]:
-    """Each page of a file, as ``read_image`` gives it."""
+def read_pages(path: FilePath, most_pages: float = math.inf, side: int = 0) -> list[Array]:
+    """Each page of a file, as ``read_image`` gives it.
+
+    Given a `side`, a JPEG is decoded at a half, a quarter or an eighth, if both sides stay as long.
+    """
     with _naming(path):
         try:
-            return _decode(path, most_pages)
+            return _decode(path, most_pages, side)
         except (_PagesError, MemoryError, Image.DecompressionBombError):
             raise
         except Exception:
@@ -125,7 +130,7 @@ def read_pages(path: FilePath, most_pages: float = math.inf) -> list[Array]:
             bare, exif = formats.without_metadata(content)
             if len(bare) == len(content):
                 raise
-            return _decode(io.BytesIO(bare), most_pages, exif)
+            return _decode(io.BytesIO(bare), most_pages, side, exif)
 
 
 def has_pages(path: FilePath) -> bool:
@@ -209,10 +214,13 @@ def _checked_array(image: Any, name: str) -> Array:
     return array
 
 
-def as_image(image: Any, name: str) -> Array:
-    """A path, a crop, a Pillow image or a uint8 array, with shape (height, width, 1 or 3)."""
+def as_image(image: Any, name: str, side: int = 0) -> Array:
+    """A path, a crop, a Pillow image or a uint8 array, with shape (height, width, 1 or 3).
+
+    `side` is as in ``read_pages``.
+    """
     if isinstance(image, str | os.PathLike):
-        return read_image(image)
+        return read_pages(image, 1, side)[0]
     if isinstance(image, Crop):
         return _cut(image)
     if isinstance(image, Image.Image):

@@ -39,7 +39,8 @@ class Reidentifier(Embedder):
     descriptor : an image descriptor, any transformer from images to a table, or None
         None is ``DefaultDescriptor()``.
     xqda : XQDA or None
-        None is the cosine distance, with the regularization that suits the descriptor.
+        None is the cosine distance on balanced pairs, with a regularization and a number of
+        directions that suit the descriptor and the number of images.
     max_gigabytes : float
         The memory that the training descriptors may take. With more images than fit, a sample
         gives a wide subspace, in which XQDA is solved on all of them.

@@ -26,6 +26,9 @@ class XQDA(TableEstimator, Embedder):
         A limit on the number of directions kept.
     distance : "quadratic" or "cosine"
         XQDA's own form, or 1 − cos in its space, which usually ranks better.
+    balanced : bool
+        Weighs the pairs of an identity with n images by 1/n, so that a few much-photographed ones
+        do not decide the metric.
 
     Attributes
     ----------
@@ -38,11 +41,13 @@ class XQDA(TableEstimator, Embedder):
         regularization: float = 1e-3,
         n_components: int | None = None,
         distance: str = "quadratic",
+        balanced: bool = False,
     ) -> None:
         self.solver = solver
         self.regularization = regularization
         self.n_components = n_components
         self.distance = distance
+        self.balanced = balanced
 
     def options(self) -> core.XqdaOptions:
         """The parameters as the C++ library takes them."""
@@ -53,6 +58,7 @@ class XQDA(TableEstimator, Embedder):
             regularization=self.regularization,
             max_dimension=self.n_components or 0,
             distance=self.distance,
+            balanced=self.balanced,
         )
 
     def fit(self, X: ArrayLike, y: ArrayLike, cameras: ArrayLike | None = None) -> Self:

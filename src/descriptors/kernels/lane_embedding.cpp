@@ -3,6 +3,7 @@
 #include "descriptors/kernels/triangular_embedding.hpp"
 #include "linalg/kernels/half_vector.hpp"
 #include "linalg/kernels/lane_eigen.hpp"
+#include "linalg/kernels/lane_triangular.hpp"
 
 namespace riemetric::RIEMETRIC_SET {
 
@@ -26,7 +27,7 @@ LaneEmbedding::LaneEmbedding(const HierarchySettings& settings, Level level, int
       log_(order_, tables_for(settings, level)),
       matrix_(triangle(dimension + 1)),
       flat_(triangle(dimension + 1)),
-      spare_(triangle(dimension + 1)) {}
+      spare_(padded_row(dimension + 1)) {}
 
 /// The leading block is Σ + μμᵀ, the second moment, or Σ, as the embedding needs, plus the ridge.
 /// kDimension is the dimension where it is known when compiling, or else 0.
@@ -83,6 +84,14 @@ Mask LaneEmbedding::operator()(const Vec* moments, Vec scale, Vec* target,
   const Embedding embedding = settings_.embedding;
   d == 8 ? fill_matrix<8>(moments) : (d == 7 ? fill_matrix<7>(moments) : fill_matrix<0>(moments));
   const Vec* mean = matrix_ + triangle(d);
+  if (settings_.factored && !is_patch_) {
+    cholesky(matrix_, order_, spare_);
+    for_each_upper(order_, [&](std::ptrdiff_t k, std::ptrdiff_t i, std::ptrdiff_t j) {
+      target[k * stride] = scale * spare_[padded_row(j) + i];
+    });
+    // The root of a negative pivot is NaN, and reaches the last one.
+    return spare_[padded_row(order_ - 1) + order_ - 1] > 0;
+  }
   if (embedding == de_diag) return diagonal_log(matrix_, d, scale, target, stride);
   if (embedding == de_full || embedding == ie_right) {
     const Mask done = to_triangular_factor(matrix_, d);

@@ -59,10 +59,18 @@ void PatchMoments::sum_row(int row, int color_offset) const {
 
 void PatchMoments::sum_rows(int begin, int end, int color_offset) const {
   for (int row = begin; row < end; ++row) {
-    if (patch_size_ == 3) {
-      sum_row<3>(row, color_offset);
-    } else {
-      patch_size_ == 5 ? sum_row<5>(row, color_offset) : sum_row<0>(row, color_offset);
+    switch (patch_size_) {
+      case 3:
+        sum_row<3>(row, color_offset);
+        break;
+      case 5:
+        sum_row<5>(row, color_offset);
+        break;
+      case 7:
+        sum_row<7>(row, color_offset);
+        break;
+      default:
+        sum_row<0>(row, color_offset);
     }
   }
 }

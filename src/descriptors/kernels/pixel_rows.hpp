@@ -36,7 +36,9 @@ class PixelRows {
   std::ptrdiff_t planes_;
   Buffer rows_;
   Buffer colors_;  ///< Planes of RGB in 0..255, then of linear RGB.
-  Scratch luma_;   ///< The whole image, with a border of zeros.
+  Buffer inside_;  ///< Plane 0 of a row in the image.
+  bool needs_linear_ = false;
+  Scratch luma_;  ///< The whole image, with a border of zeros.
 };
 
 }  // namespace riemetric::RIEMETRIC_SET

@@ -8,36 +8,6 @@ namespace riemetric {
 namespace RIEMETRIC_SET {
 namespace {
 
-/// The padded factor of the plain triangle `a`, four columns at a time.
-void cholesky(const Vec* a, int n, Vec* l) {
-  __builtin_memset(l, 0, padded_row(n) * sizeof(Vec));
-  const auto row = [&](int i) { return l + padded_row(i < n ? i : n - 1); };
-  for (int j = 0; j < n; j += 4) {
-    const Vec* columns[] = {row(j), row(j + 1), row(j + 2), row(j + 3)};
-    Vec inverse_pivots[4] = {};
-    for (int i = j; i < n; i += 2) {
-      Vec* rows[] = {row(i), row(i + 1)};
-      Tile tile;
-      tile.add(
-          0, j, [&](int r, int k) { return rows[r][k]; },
-          [&](int k, int c) { return columns[c][k]; });
-      for (int r = 0; r < 2; ++r) {
-        for (int c = 0; c < 4; ++c) {
-          if (i + r >= n || j + c > i + r) continue;
-          Vec rest = a[triangle(i + r) + j + c] - tile.sums[r][c];
-          for (int k = 0; k < c; ++k) rest -= rows[r][j + k] * columns[c][j + k];
-          if (j + c == i + r) {
-            rows[r][j + c] = sqrt(rest);
-            inverse_pivots[c] = 1.0 / rows[r][j + c];
-          } else {
-            rows[r][j + c] = rest * inverse_pivots[c];
-          }
-        }
-      }
-    }
-  }
-}
-
 /// Rounding can let a singular matrix through the factorisation. Solving L x = ±√diag A, with the
 /// signs that make x grow, shows it whatever the units of the channels.
 Mask is_clearly_definite(const Vec* a, const Vec* l, int n, Vec* x) {
