@@ -64,6 +64,24 @@ def headline():
             )
 
 
+def recorded(count, order, kind):
+    """Covariances of mixed sources, conditioned as recordings are."""
+    generator = np.random.default_rng(order)
+    mixing = np.linalg.qr(generator.normal(size=(order, order)))[0]
+    mixing *= np.geomspace(1, 1e-5 if kind == "condition 1e10" else 0.03, order)
+    if kind == "two sensor types":
+        mixing *= np.where(np.arange(order) % 3, 200, 1)[:, None] * 1e-13
+    return mixing @ wishart(count, order) @ mixing.T
+
+
+def conditioned():
+    for kind in ("condition 1e3", "two sensor types", "condition 1e10"):
+        for order in (3, 8, 19, 32):
+            X = recorded(min(500_000 // order**2, 2000) // 8 * 8, order, kind)
+            for name in ("logm", "TangentSpace", "MDM"):
+                both(f"{name}, {kind}, d = {order}", HEADLINE[name], X, 8)
+
+
 def other_calls():
     calls = {
         name: lambda lib, X, n=name: getattr(lib, n)(X)
@@ -140,4 +158,4 @@ def single():
 
 
 if __name__ == "__main__":
-    main(headline, others, single)
+    main(headline, conditioned, others, single)

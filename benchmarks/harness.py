@@ -11,6 +11,7 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+MARKET = Path(os.environ.get("MARKET", SHARED / "data/Market-1501-v15.09.15"))
 sys.path.insert(0, str(SHARED / "baselines"))
 sys.dont_write_bytecode = True
 

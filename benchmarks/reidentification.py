@@ -4,11 +4,14 @@ from harness import SHARED, check, compare, main, run_command, run_process, seco
 
 # isort: split
 import json
+import tempfile
 
 import hgd_numpy as baseline
 import numpy as np
 import riemetric as rm
+from PIL import Image
 from riemetric._native import core
+from sklearn.datasets import load_sample_image
 from threadpoolctl import threadpool_limits
 
 VIPER = SHARED / "data/viper"
@@ -31,6 +34,14 @@ def gog():
                 items=count,
                 peer_items=3,
             )
+        compare(
+            f"GOG in float32, {name}",
+            lambda: rm.GOG("2016", float32=True).describe(images),
+            lambda: [baseline.describe(i, s) for i in images[:3] for s in baseline.SPACES],
+            at_least=70 if name == "avx512" else None,
+            items=100,
+            peer_items=3,
+        )
     gog = rm.GOG()
     with threadpool_limits(1):
         one, batch = (
@@ -38,6 +49,36 @@ def gog():
             for n in (1, 100)
         )
     check("GOG, one image over the cost of each in a batch", one / batch, "×", at_most=2)
+
+
+def default_speed():
+    """From files to vectors, beside one NumPy GOG of pixels that are already decoded."""
+    a, b = (sorted((VIPER / camera).glob("*.bmp")) for camera in ("cam_a", "cam_b"))
+    model, images = rm.Reidentifier().fit(a[:316] + b[:316], [*range(316)] * 2), load("cam_b", 3)
+    for name in core.supported_instruction_sets():
+        core.set_instruction_set(name)
+        compare(
+            f"the default, {name}",
+            lambda: model.transform(b[316:]),
+            lambda: [baseline.describe(i, s) for i in images for s in baseline.SPACES],
+            at_least=25 if name == "avx512" else None,
+            items=316,
+            peer_items=3,
+            rounds=3,
+        )
+    with threadpool_limits(1):
+        single = min(seconds(lambda path=path: model.transform([path])) for path in b[316:336])
+    check("the default, a single image", 1e3 * single, " ms", at_most=5)
+    with tempfile.NamedTemporaryFile(suffix=".jpg") as file:
+        photo = np.asarray(Image.fromarray(load_sample_image("china.jpg")).resize((4000, 3000)))
+        noise = np.random.default_rng(0).normal(0, 3, photo.shape)
+        Image.fromarray((photo + noise).clip(0, 255).astype(np.uint8)).save(file.name, quality=92)
+        compare(
+            "the default on a 12-megapixel JPEG, beside Pillow's decoding",
+            lambda: model.transform([file.name]),
+            lambda: Image.open(file.name).load(),
+            at_least=1.5,
+        )
 
 
 def zoz_and_lomo():
@@ -139,7 +180,7 @@ def rank1(*options):
 
 
 def defaults():
-    check(*rank1(), "%", at_least=54)
+    check(*rank1(), "%", at_least=57)
     check(*rank1("--descriptor", "lomo", "--method", "xqda-svd"), "%", at_least=38)
 
 
@@ -148,4 +189,4 @@ def with_network():
 
 
 if __name__ == "__main__":
-    main(gog, zoz_and_lomo, intrinsic, xqda, command, defaults, with_network)
+    main(gog, default_speed, zoz_and_lomo, intrinsic, xqda, command, defaults, with_network)

@@ -1,12 +1,14 @@
-"""Training, indexing and searching at the size of Market-1501 and beyond, on its stand-in."""
+"""Market-1501, from the folder that the variable MARKET names, and sizes beyond it."""
 
-from harness import check, compare, main, run_command, run_process, seconds
+from harness import MARKET, check, compare, main, run_command, run_process, seconds
 
 # isort: split
+import itertools
 import json
 import os
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import hgd_numpy as baseline
@@ -14,7 +16,6 @@ import numpy as np
 import riemetric as rm
 import scipy.linalg
 import scipy.sparse
-from market_stand_in import stand_in
 from riemetric.cli.info import describe_machine
 from riemetric.protocols.splitting import SplitOptions, make_trials
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -23,11 +24,11 @@ PUBLISHED = "--descriptor", "gog-2016", "--method", "xqda"
 WITH_COSINE = "--descriptor", "gog-2016", "--method", "xqda-cosine"
 
 
-def evaluate(*options, training=12_936, gigabytes=None):
-    elapsed, memory, printed = run_command("evaluate", stand_in(training), "--json", *options)
+def evaluate(*options, gigabytes=None):
+    elapsed, memory, printed = run_command("evaluate", MARKET, "--json", *options)
     (result,) = json.loads(printed)["results"]
     scores = f"rank 1 {result['rank1']:.2f}, mAP {result['map']:.2f}"
-    name = f"{training} {' '.join(map(str, options))}: {scores}, {elapsed:.0f} s"
+    name = f"{' '.join(map(str, options)) or 'default'}: {scores}, {elapsed:.0f} s"
     check(name, memory, " GB", at_most=gigabytes)
     return result | {"seconds": elapsed, "memory": memory}
 
@@ -63,7 +64,7 @@ def dense_xqda(X, identities, cameras, ridge=1e-3):
 def against_numpy():
     """NumPy's extraction is timed on 40 images, and scaled to all of them on two cores."""
     ours = evaluate(*PUBLISHED, gigabytes=4)
-    data = rm.read_dataset(stand_in())
+    data = rm.read_dataset(MARKET)
     data, (trial,) = make_trials(data, SplitOptions())
     small = rm.Frames((128, 48), color=True).transform([list(data.items[:40])])[0]
     with threadpool_limits(1):
@@ -74,7 +75,9 @@ def against_numpy():
 
     gog = rm.GOG("2016", normalization="extrinsic")
     X = gog.fit_transform(data.items[trial.train])
-    labels = np.unique(data.labels[trial.train], return_inverse=True)[1], data.cameras[trial.train]
+    labels = [
+        np.unique(c[trial.train], return_inverse=True)[1] for c in (data.labels, data.cameras)
+    ]
     solved = []
     training = seconds(lambda: solved.append(dense_xqda(X, *labels)))
     sides = trial.queries, trial.gallery
@@ -105,36 +108,32 @@ def reranking():
 
 
 def default():
-    cosine = evaluate(*WITH_COSINE)
-    evaluate(*WITH_COSINE, "--rerank", gigabytes=4)
-    gain = evaluate(gigabytes=8)["rank1"] - cosine["rank1"]
-    check("rank 1 of the default less gog-2016 with cosine", gain, at_least=0)
+    result = evaluate(gigabytes=3)
+    check("rank 1", result["rank1"], "%", at_least=77)
+    check("mAP", result["map"], "%", at_least=53)
+    check("time", result["seconds"], " s", at_most=80)
 
 
-def tenfold():
-    """All rows fit in 15 GB. 2 GB holds 14% of them, as 6 GB does for the default descriptor."""
-    for size in (15, 6, 2):
-        evaluate(*WITH_COSINE, "--max-gigabytes", size, training=130_000, gigabytes=20)
-
-
-def tenfold_default():
-    evaluate(training=130_000, gigabytes=20)
+def variants():
+    evaluate("--rerank")
+    evaluate("--max-gigabytes", 0.5)
 
 
 def indexing():
     with tempfile.TemporaryDirectory() as folder:
         model, gallery = Path(folder, "model"), Path(folder, "gallery")
-        run_command("train", stand_in(), *WITH_COSINE, "-o", model)
+        run_command("train", MARKET, "-o", model)
         peaks = []
-        for images in (stand_in(), stand_in(130_000)):
+        for images in (MARKET / "query", MARKET / "bounding_box_test"):
             shutil.rmtree(gallery, ignore_errors=True)
             elapsed, memory, _ = run_command("index", model, images, "-o", gallery)
             print(f"index {len(rm.Gallery.open(gallery))} images: {elapsed:.1f} s, {memory:.2f} GB")
             peaks.append(memory)
-        check("memory for four times the images", peaks[1] / peaks[0], "×", at_most=1.1)
+        check("memory for six times the images", peaks[1] / peaks[0], "×", at_most=1.2)
         check("index the same again", run_command("index", model, images, "-o", gallery)[0], " s")
-        query = next((stand_in() / "query").glob("*.jpg"))
-        check("search for one image", run_command("search", gallery, query)[0], " s")
+        query = next((MARKET / "query").glob("*.jpg"))
+        elapsed = min(run_command("search", gallery, query)[0] for _ in range(5))
+        check("search for one image", elapsed, " s", at_most=0.35)
 
 
 def search():
@@ -152,18 +151,38 @@ def search():
         gallery, index = rm.Gallery(model), faiss.IndexFlatL2(dimension)
         gallery.add_vectors(vectors, range(count), model)
         index.add(vectors)
-        for size in (1, 10, 500):
+        for size, threads in itertools.product((1, 10, 100, 1000), (1, 2)):
             queries = generator.standard_normal((size, dimension), np.float32)
-            for threads in (1, 2):
-                compare(
-                    f"{size} queries among {count} × {dimension}, {threads} thread(s)",
-                    lambda g=gallery, q=queries: g.search_vectors(q, 10),
-                    lambda i=index, q=queries: i.search(q, 10),
-                    at_least=1,
-                    rounds=2 if size > 10 else 5,
-                    threads=threads,
-                )
+            peer = partial(index.search, queries, 10)
+
+            def on_path(threshold, peer=peer, threads=threads):
+                faiss.cvar.distance_compute_blas_threshold = threshold
+                with threadpool_limits(threads):
+                    return seconds(peer)
+
+            # faiss scans query by query below this threshold, and uses BLAS from it on. At 1000
+            # queries, its scan would take many times as long.
+            best = min((0, 2**30), key=on_path) if size < 1000 else 0
+            faiss.cvar.distance_compute_blas_threshold = best
+            compare(
+                f"{size} queries among {count} × {dimension}, {threads} thread(s)",
+                partial(gallery.search_vectors, queries, 10),
+                peer,
+                at_least=2,
+                rounds=2 if size > 10 else 5,
+                threads=threads,
+            )
+
+
+def automatic_t():
+    for model in (rm.RMML("auto"), rm.GMML("auto")):
+        times = []
+        for count in (1000, 10_000):
+            frames = np.random.default_rng(0).normal(size=(count, 30, 10))
+            X = frames[:, :, 0] if isinstance(model, rm.GMML) else frames.mT @ frames
+            times.append(min(seconds(partial(model.fit, X, np.arange(count) % 7)) for _ in "ab"))
+        check(f"{model}, ten times the items", times[1] / times[0], "×", at_most=15)
 
 
 if __name__ == "__main__":
-    main(against_numpy, default, reranking, tenfold, tenfold_default, indexing, search)
+    main(against_numpy, default, variants, reranking, indexing, search, automatic_t)

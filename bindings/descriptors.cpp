@@ -10,6 +10,7 @@
 RIEMETRIC_CHOICE(Normalization, "normalization")
 RIEMETRIC_CHOICE(Embedding, "embedding")
 RIEMETRIC_CHOICE(Flattening, "flattening")
+RIEMETRIC_CHOICE(ExtraFeature, "extra_feature")
 RIEMETRIC_CHOICE(PartKind, "kind")
 RIEMETRIC_CHOICE(PointForm, "form")
 

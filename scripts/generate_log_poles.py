@@ -6,12 +6,12 @@ Zolotarev nodes of that interval. The logarithm is a Markov function, so every s
 
 import mpmath as mp
 
-mp.mp.dps = 200
+mp.mp.dps = 450
 
 ACCURACIES = {
     "kRough": (mp.mpf("1e-3"), range(8, 13, 4)),
     "kCoarse": (mp.mpf("1e-7"), range(8, 25, 4)),
-    "kFull": (mp.mpf("2e-15"), range(8, 45, 4)),
+    "kFull": (mp.mpf("2e-15"), range(8, 61, 4)),
 }
 
 

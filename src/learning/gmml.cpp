@@ -54,7 +54,10 @@ double cross_validated_t(const FeatureView& x, Labels labels, const GmmlOptions&
       ++position;
     }
   }
-  for (Fold& fold : folds) fold.path = path_of(x, labels, fold.rest, options);
+  for (Fold& fold : folds) {
+    fold.path = path_of(x, labels, fold.rest, options);
+    fold.held = probes_among(fold.held);
+  }
   const auto correct = [&](double t) {
     Index count = 0;
     for (const auto& [held, rest, rest_labels, path] : folds) {

@@ -73,4 +73,11 @@ Matrix class_scores(const MatrixView& distances, Labels labels, Index k) {
   return scores;
 }
 
+Indices probes_among(const Indices& held) {
+  constexpr std::size_t kMostProbes = 128;
+  Indices probes(std::min(held.size(), kMostProbes));
+  for (std::size_t i = 0; i < probes.size(); ++i) probes[i] = held[i * held.size() / probes.size()];
+  return probes;
+}
+
 }  // namespace riemetric

@@ -90,10 +90,12 @@ Indices labels_of(Labels labels, const Indices& items) {
 XqdaOptions suited_to(ImageParts parts, Index images, XqdaOptions options) {
   constexpr double kManyImages = 2500;
   constexpr Index kEnoughDirections = 200;
+  constexpr double kEnoughTolerance = 0.3;
   options.regularization = xqda_regularization(parts);
   if (images <= kManyImages) return options;
   options.regularization *= std::sqrt(kManyImages / images);
   if (options.max_dimension == 0) options.max_dimension = kEnoughDirections;
+  if (options.tolerance == 0) options.tolerance = kEnoughTolerance;
   return options;
 }
 

@@ -124,7 +124,8 @@ class Iteration {
                      all);
 
     // With vᵀ(Σ_I + λI)v = 1, some true θ lies within ‖r‖/√λ of this one.
-    const double tolerance = x_.is_float32() ? 1e-3 : 1e-6;
+    const double tolerance =
+        options_.tolerance > 0 ? options_.tolerance : (x_.is_float32() ? 1e-3 : 1e-6);
     Indices open;
     bool is_settled = true;
     for (Index i = 0; i < count; ++i) {

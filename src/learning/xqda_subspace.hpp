@@ -22,8 +22,8 @@ struct XqdaSubspace {
   [[nodiscard]] FeatureTable lift(const MatrixView& rows) const;
 };
 
-/// It has converged when each direction with θ > 1 has a relative residual of at most 10⁻³ for
-/// float32 features, or 10⁻⁶. It gives up once the basis has `most_rows`.
+/// It has converged when each direction with θ > 1 meets the options' tolerance. It gives up once
+/// the basis has `most_rows`.
 XqdaSubspace find_xqda_subspace(const FeatureView& x, const XqdaPairs& pairs,
                                 const XqdaOptions& options, Index most_rows);
 

@@ -23,7 +23,7 @@ struct LogTables {
 };
 
 inline constexpr int kPoleBlock = 4;
-inline constexpr int kMostPoles = 44;
+inline constexpr int kMostPoles = 60;
 
 extern const LogTables kRoughLogTables;   ///< Absolute error 1e-3.
 extern const LogTables kCoarseLogTables;  ///< Absolute error 1e-7.

@@ -40,7 +40,8 @@ def colors(image, space):
     return rgb
 
 
-def pixel_features(image, space):
+def pixel_features(image, space, symmetric=None):
+    """`symmetric` names the extra feature of a symmetric descriptor."""
     height, width, _ = image.shape
     luma = np.pad(np.floor(image @ [65.481, 128.553, 24.966] / 255 + 0.5 + 1e-9) / 235, 1)
     features = np.zeros((height, width, 5))
@@ -50,6 +51,12 @@ def pixel_features(image, space):
         features[y, x, 0] = (y + 1) / height
         features[y, x, 1 + int(first) % 4] = (1 - share) * np.hypot(gx, gy)
         features[y, x, 1 + int(first + 1) % 4] = share * np.hypot(gx, gy)
+    if symmetric:
+        features[..., 2] += features[..., 4]
+        around = luma[:-2, 1:-1] + luma[2:, 1:-1] + luma[1:-1, :-2] + luma[1:-1, 2:]
+        off_centre = np.abs(np.arange(width) - (width - 1) / 2) / width
+        features[..., 4] = around - 4 * luma[1:-1, 1:-1] if symmetric == "laplacian" else off_centre
+        features = features[..., : 4 if symmetric == "none" else 5]
     return np.dstack([features, colors(image, space)])
 
 
@@ -69,9 +76,11 @@ def gauss_vector(mean, covariance, ridge):
     return upper(unit_log(gauss_matrix(mean, covariance + ridge * np.eye(len(mean)))))
 
 
-def hierarchy(image, space, embed=gauss_vector, patch_size=5, strips=7, weighted=True):
+def hierarchy(
+    image, space, embed=gauss_vector, patch_size=5, strips=7, weighted=True, symmetric=None
+):
     """One colour space with the 2020 ridges. `embed` takes a mean, a covariance and a ridge."""
-    features = pixel_features(image, space)
+    features = pixel_features(image, space, symmetric)
     reach = patch_size // 2
 
     def patch(y, x):
@@ -82,7 +91,8 @@ def hierarchy(image, space, embed=gauss_vector, patch_size=5, strips=7, weighted
     height, width, _ = image.shape
     patches = np.array([[patch(y, x) for x in range(0, width, 2)] for y in range(0, height, 2)])
     rows, columns, length = patches.shape
-    weights = np.exp(-weighted * (np.arange(columns) + 1 - columns / 2) ** 2 / (columns**2 / 8))
+    peak = (width - 1) / 4 if symmetric else columns / 2 - 1
+    weights = np.exp(-weighted * (np.arange(columns) - peak) ** 2 / (columns**2 / 8))
     vectors = []
     for strip in range(strips):
         part = patches[strip * rows // (strips + 1) : (strip + 2) * rows // (strips + 1)]

@@ -27,7 +27,8 @@ def exact_cases(condition, scale, graded):
     rng = np.random.default_rng(0)
     X = conditioned(rng, 4, 7, condition)
     if graded:
-        units = np.geomspace(1, condition**-0.5, 7)[::graded]
+        units = np.geomspace(1, condition**-0.5, 7)
+        units = rng.permutation(units) if graded == "shuffled" else units[::graded]
         X = wishart(rng, 4, 7) * np.outer(units, units)
     X *= scale
     exact = {name: [] for name in FUNCTIONS if name != "expm" or scale <= 1}
@@ -40,8 +41,10 @@ def exact_cases(condition, scale, graded):
     return X, {name: np.array(results, float) for name, results in exact.items()}
 
 
-@pytest.mark.parametrize("condition", [1.5, 1e3, 1e6, 1e8, 1e12])
-@pytest.mark.parametrize(("scale", "graded"), [(1e-30, 0), (1, 0), (1e30, 0), (1, 1), (1, -1)])
+@pytest.mark.parametrize("condition", [1.5, 1e3, 1e6, 1e8, 1e10, 1e12])
+@pytest.mark.parametrize(
+    ("scale", "graded"), [(1e-30, 0), (1, 0), (1e30, 0), (1, 1), (1, -1), (1, "shuffled")]
+)
 def test_functions_are_about_as_accurate_as_lapack(instruction_set, condition, scale, graded):
     X, exact = exact_cases(condition, scale, graded)
     for name, expected in exact.items():

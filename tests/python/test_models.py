@@ -175,15 +175,6 @@ def test_a_sample_takes_the_identities_that_have_pairs(rng, cameras):
     assert model.fit(images, [*range(405), *range(5)], cameras).transform(images[:1]).size
 
 
-def test_the_default_recipe_is_the_documented_fusion():
-    gogs = rm.GOG(mirror=True), rm.GOG(mirror=True, retinex=True)
-    fusion = rm.Fusion([*gogs, rm.LOMO("extrinsic", mirror=True)], [3, 3, 2])
-    images = INPUTS["images"][:3]
-    np.testing.assert_allclose(
-        rm.DefaultDescriptor().fit_transform(images), fusion.fit_transform(images)
-    )
-
-
 LINEAR_STEPS = [
     [StandardScaler(), LogisticRegression()],
     [StandardScaler(with_mean=False), PCA(3, whiten=True), LinearSVC(fit_intercept=False)],

@@ -43,6 +43,21 @@ def test_equals_the_listed_pairs(rng, solver, features, with_cameras, scale):
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-6 * expected.max())
 
 
+@pytest.mark.parametrize("features", [6, 90])
+def test_balanced_pairs_count_by_the_size_of_their_identity(rng, features):
+    X, identities, cameras = people(rng, features)
+    i, j = np.nonzero(cameras[:, None] < cameras)
+    gaps, weights = (
+        X[i] - X[j],
+        (identities[i] == identities[j]) / np.bincount(identities)[identities[i]],
+    )
+    intra = (gaps.T * weights) @ gaps / weights.sum() + 1e-3 * np.eye(features)
+    ratios, vectors = scipy.linalg.eigh(gaps.T @ gaps / len(gaps), intra)
+    expected = (gaps @ vectors[:, ratios > 1]) ** 2 @ (1 - 1 / ratios[ratios > 1])
+    found = rm.XQDA(balanced=True).fit(X, identities, cameras).pairwise_distance(X)
+    np.testing.assert_allclose(found[i, j], expected, rtol=1e-6)
+
+
 def test_matches_the_authors_distances(shared):
     folder = shared / "data/viper"
     rows = np.loadtxt(folder / "splits.csv", str, delimiter=",", skiprows=1)

@@ -20,4 +20,8 @@ Matrix class_scores(const MatrixView& distances, Labels labels, Index k = 1);
 /// Labels are not negative.
 Matrix class_probabilities(const MatrixView& distances, Labels labels, Index k);
 
+/// At most 128 of a fold's held-out items, evenly spaced. Each is compared with all the rest, so
+/// this keeps cross-validation linear in the items.
+Indices probes_among(const Indices& held);
+
 }  // namespace riemetric

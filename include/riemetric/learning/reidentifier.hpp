@@ -13,7 +13,7 @@
 namespace riemetric {
 
 /// As XQDA's regularization, this stands for the one that suits the descriptor and the number of
-/// images. Past 2500 images, it also limits the directions to 200, unless they have a limit.
+/// images. Past 2500 images, it also sets 200 directions and a tolerance of 0.3, where they are 0.
 inline constexpr double kSuitedRegularization = -HUGE_VAL;
 
 /// Images with this identity show no one in particular, and are not trained on.

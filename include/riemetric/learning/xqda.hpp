@@ -38,13 +38,17 @@ struct XqdaOptions {
   /// Weighs the pairs of an identity with n images by 1/n, so that a few much-photographed ones do
   /// not decide Σ_I. Σ_E is then the mean over all pairs.
   bool balanced = false;
+  /// The relative residual at which iterating stops; 0 for 10⁻³ in float32 and 10⁻⁶ in float64.
+  double tolerance = 0;
 
   static constexpr auto fields() {
     using Self = XqdaOptions;
     return std::tuple{field("solver", &Self::solver),
                       field("regularization", &Self::regularization),
                       field("max_dimension", &Self::max_dimension),
-                      field("distance", &Self::distance), added_field("balanced", &Self::balanced)};
+                      field("distance", &Self::distance),
+                      added_field("balanced", &Self::balanced),
+                      added_field("tolerance", &Self::tolerance)};
   }
 };
 

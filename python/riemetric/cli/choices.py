@@ -39,7 +39,7 @@ def reidentifiers(arguments: Namespace) -> dict[str, dict[str, Reidentifier]]:
 
     def build(recipe: recipes.Recipe, method: recipes.Recipe | None) -> Reidentifier:
         descriptor = recipe.build()
-        xqda = method and method.build(regularization=descriptor.xqda_regularization)
+        xqda = method.build(regularization=descriptor.xqda_regularization) if method else None
         return Reidentifier(descriptor, xqda, **limit)
 
     return {

@@ -86,7 +86,9 @@ def _page_numbers(image: Any) -> list[int]:
     return pages
 
 
-def _decode(source: FilePath | io.BytesIO, most_pages: float, side: int, exif: bytes = b"") -> list[Array]:
+def _decode(
+    source: FilePath | io.BytesIO, most_pages: float, side: int, exif: bytes = b""
+) -> list[Array]:
     with _open(source) as image:
         numbers, pages = _page_numbers(image), []
         if len(numbers) > most_pages:

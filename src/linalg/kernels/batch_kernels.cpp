@@ -1,5 +1,6 @@
 #include "linalg/kernels/batch_kernels.hpp"
 
+#include "linalg/kernels/grading.hpp"
 #include "linalg/kernels/lane_eigen.hpp"
 #include "linalg/kernels/lane_log.hpp"
 #include "linalg/kernels/lane_transfer.hpp"
@@ -11,27 +12,20 @@ namespace riemetric {
 namespace RIEMETRIC_SET {
 namespace {
 
-/// LAPACK's order of elimination keeps digits of a graded matrix that the lanes would lose.
-Mask is_ungraded(const Vec* a, int n) {
-  Vec least = a[0];
-  Vec most = a[0];
-  for (int i = 1; i < n; ++i) {
-    least = min(least, a[triangle(i) + i]);
-    most = max(most, a[triangle(i) + i]);
-  }
-  return most <= kLargestLaneGrading * least;
-}
-
 /// Runs function(a, result), which returns the lanes that succeeded, over the batch.
 template <class Function>
-void map_batch(const SymmetricBatchJob& job, const Function& function) {
+void map_batch(const SymmetricBatchJob& job, const Function& function, bool sorts_graded = false) {
   const std::ptrdiff_t n = job.order;
   const Buffer matrix(triangle(n));
   const Buffer result(triangle(n));
+  GradedOrder order(job.order);
   for (std::ptrdiff_t first = 0; first < job.count; first += kLanes) {
-    Mask done = load_symmetric({job.input, n * n, first, job.count}, n, matrix);
+    const LaneGroup<const double> input(job.input, n * n, first, job.count);
+    const LaneGroup<double> output(job.output, n * n, first, job.count);
+    Mask done = load_symmetric(input, n, matrix);
+    const bool is_sorted = sorts_graded && order.sort(input, matrix);
     done &= function(matrix, result);
-    store_symmetric(result, n, {job.output, n * n, first, job.count});
+    is_sorted ? order.store(result, output) : store_symmetric(result, n, output);
     store_flags(done, {job.done, 1, first, job.count});
   }
 }
@@ -90,10 +84,7 @@ using namespace RIEMETRIC_SET;
 template <InstructionSet>
 void log_kernel(const SymmetricBatchJob& job) {
   const LaneLog log(job.order, kFullLogTables);
-  map_batch(job, [&](Vec* a, Vec* result) {
-    const Mask ungraded = is_ungraded(a, job.order);
-    return ungraded & log(a, result);
-  });
+  map_batch(job, log, true);
 }
 
 template <InstructionSet>
