@@ -74,7 +74,7 @@ CountedPairSums sum_pairs(const ManifoldBatch& points, Labels labels, const Indi
 /// The metrics for every t. Throws InputError if either kind of pair is missing.
 MetricPath rmml_path(CountedPairSums sums, const RmmlOptions& options);
 
-/// Takes time linear in the number of points, unless t is chosen by cross-validation.
+/// Takes time linear in the number of points.
 RmmlModel fit_rmml(const ManifoldBatch& points, Labels labels, const RmmlOptions& options = {});
 
 /// Squared distances: (queries, gallery).
