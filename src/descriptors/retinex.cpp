@@ -34,10 +34,10 @@ double percentile(const Vector& values, double share, Order comes_before) {
   const Index wanted = std::min(below + 2, values.size());
   // The wanted values all come no later than as many of a sample, which rules most others out.
   const Index step = std::clamp<Index>(values.size() / (4 * wanted), 1, 7);
-  Vector chosen = values(Eigen::seq(0, Eigen::last, step));
-  std::nth_element(chosen.begin(), chosen.begin() + wanted - 1, chosen.end(), comes_before);
-  const double bound = chosen[wanted - 1];
-  chosen.resize(values.size());
+  Vector sample = values(Eigen::seq(0, Eigen::last, step));
+  std::nth_element(sample.begin(), sample.begin() + wanted - 1, sample.end(), comes_before);
+  const double bound = sample[wanted - 1];
+  Vector chosen(values.size());
   double* end = chosen.data();
   for (const double value : values) {
     *end = value;

@@ -40,7 +40,7 @@ class CrossViewPairs {
 /// XQDA's two kinds of pair.
 struct XqdaPairs {
   /// Throws InputError if either kind is missing.
-  XqdaPairs(Index count, Labels identity_labels, Labels cameras, bool balanced);
+  XqdaPairs(Index count, Labels identity_labels, Labels cameras, bool balanced = false);
 
   /// From sums over `same` and `all` to means over equal and over different identities.
   /// Where `same` is balanced, the second mean is over all pairs.
