@@ -2,8 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
-#include <optional>
 #include <utility>
 
 #include "core/lapack.hpp"
@@ -21,10 +21,10 @@ auto interruptible(long order, Work work) {
   if (order < kSlowOrder) return work();
   // The other thread does not know if this one is a worker, whose BLAS must stay single.
   const Lapack threads(order);
-  const auto job = std::make_shared<std::pair<Work, std::optional<decltype(work())>>>(
-      std::move(work), std::nullopt);
-  run_abandonably([job] { job->second.emplace(job->first()); });
-  return std::move(job->second).value();
+  const auto job = std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
+  auto result = job->get_future();
+  run_abandonably([job] { (*job)(); });
+  return result.get();
 }
 
 }  // namespace riemetric

@@ -95,7 +95,7 @@ RIEMETRIC_INLINE bool any(Mask mask) {
 /// By halves, which takes few steps.
 RIEMETRIC_INLINE double sum(Vec v) {
   using Quarter = Real __attribute__((vector_size(16)));
-  constexpr int kParts = sizeof(Vec) / sizeof(Quarter);
+  constexpr int kParts = 1 << static_cast<int>(kSet);
   Quarter parts[kParts];
   __builtin_memcpy(parts, &v, sizeof v);
   for (int half = kParts / 2; half > 0; half /= 2) {

@@ -61,9 +61,10 @@ Indices sample_of(Labels identities, Labels cameras, Index size) {
         std::ranges::find_if(group, [&](Index i) { return view(i) != view(group[0]); });
     if (other != group.end()) std::iter_swap(group.begin() + 1, other);
   }
-  std::ranges::stable_sort(groups, std::greater(), [&](const Indices& group) {
-    return group.size() < 2 ? 0 : 1 + (view(group[0]) != view(group[1]));
-  });
+  const auto has_pair = [](const Indices& group) { return group.size() >= 2; };
+  const auto paired_end = std::ranges::partition(groups, has_pair).begin();
+  std::partition(groups.begin(), paired_end,
+                 [&](const Indices& group) { return view(group[0]) != view(group[1]); });
   constexpr Index kImagesAtOnce = 8;
   Indices sample;
   for (Index first = 0; std::ssize(sample) < size; first += kImagesAtOnce) {

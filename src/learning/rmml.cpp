@@ -31,7 +31,7 @@ double cross_validated_t(const ManifoldBatch& points, Labels labels, const RmmlO
     if (classes_left < 2 || classes_left == rest.size()) continue;
     const MetricPath path = rmml_path(sum_pairs(points, labels, rest), options);
     // In order of class, so that the probes cover the classes whatever the order of the items.
-    std::ranges::stable_sort(held, {}, [&](Index item) { return labels[item]; });
+    std::ranges::sort(held, {}, [&](Index item) { return std::pair(labels[item], item); });
     held = probes_among(held);
     const ManifoldBatch probes = take(points, held);
     const ManifoldBatch gallery = take(points, rest);

@@ -19,7 +19,7 @@ fs::path hidden_name_beside(const fs::path& path, std::string_view end) {
 
 /// Where a write to `path` lands, even through a link to a file that does not exist yet.
 fs::path destination(const fs::path& path) {
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path));
+  fs::path resolved = fs::weakly_canonical(fs::absolute(path));
   if (!fs::is_symlink(resolved)) return resolved;
   return destination(resolved.parent_path() / fs::read_symlink(resolved));
 }

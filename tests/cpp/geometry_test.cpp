@@ -56,7 +56,7 @@ TEST_P(Geometry, TheTangentsAtTheMeanSumToZero) {
   for (const Index n : kOrders) {
     const MatrixBatch x = random_spd(kCount, n, 1e3, 3);
     const Vector weights = Vector::LinSpaced(kCount, 0, 2.0 / kCount);
-    const MeanSummary summary = mean(x, {}, {.weights = weights});
+    const MeanSummary summary = mean(x, Metric{}, {.weights = weights});
     Matrix sum = Matrix::Zero(n, n);
     for (Index i = 0; i < kCount; ++i) sum += weights[i] * whitened_log(summary.mean, x[i]);
     EXPECT_TRUE(summary.converged);

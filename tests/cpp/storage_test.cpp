@@ -59,7 +59,8 @@ struct LaterXqda : XqdaModel {
                       scale,
                       added_field("temperature", &LaterXqda::temperature)};
   }
-  void validate() const {}
+  // The mean is in another member, so the base class cannot check it.
+  void validate() const {}  // NOLINT(bugprone-derived-method-shadowing-base-method)
 };
 
 TEST_F(Storage, ANewFieldLeavesOldModelsAndGalleriesUsable) {
