@@ -52,9 +52,12 @@ def test_a_loaded_model_gives_the_same_results_and_the_same_file(name, path):
     rm.save(model, path)
     loaded, content = rm.load(path), path.read_bytes()
     assert repr(loaded) == repr(model)
-    np.testing.assert_equal(
-        samples.outputs(name, loaded, INPUTS), samples.outputs(name, model, INPUTS)
-    )
+    found, expected = (samples.outputs(name, each, INPUTS) for each in (loaded, model))
+    # scikit-learn's products round by the layout of its arrays in memory, which a file lacks.
+    for key in list(expected) if name in samples.SINCE_V2 else ():
+        if np.asarray(expected[key]).dtype.kind == "f":
+            np.testing.assert_allclose(found.pop(key), expected.pop(key), rtol=0, atol=1e-12)
+    np.testing.assert_equal(found, expected)
     rm.save(loaded, str(path))
     assert path.read_bytes() == content
     assert safetensors.numpy.load_file(path)
