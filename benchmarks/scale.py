@@ -1,4 +1,4 @@
-"""Market-1501, from the folder that the variable MARKET names, and sizes beyond it."""
+"""Market-1501, from the folder that the variable MARKET names, and other work at scale."""
 
 from harness import MARKET, check, compare, main, run_command, run_process, seconds
 
@@ -21,7 +21,6 @@ from riemetric.protocols.splitting import SplitOptions, make_trials
 from threadpoolctl import threadpool_info, threadpool_limits
 
 PUBLISHED = "--descriptor", "gog-2016", "--method", "xqda"
-WITH_COSINE = "--descriptor", "gog-2016", "--method", "xqda-cosine"
 
 
 def evaluate(*options, gigabytes=None):
@@ -129,7 +128,7 @@ def indexing():
             elapsed, memory, _ = run_command("index", model, images, "-o", gallery)
             print(f"index {len(rm.Gallery.open(gallery))} images: {elapsed:.1f} s, {memory:.2f} GB")
             peaks.append(memory)
-        check("memory for six times the images", peaks[1] / peaks[0], "×", at_most=1.2)
+        check("memory for six times the images", peaks[1] / peaks[0], "×", at_most=1.1)
         check("index the same again", run_command("index", model, images, "-o", gallery)[0], " s")
         query = next((MARKET / "query").glob("*.jpg"))
         elapsed = min(run_command("search", gallery, query)[0] for _ in range(5))
